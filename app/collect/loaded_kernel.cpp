@@ -104,8 +104,7 @@ bool LoadedKernel::describe(raw::LaunchRecord& launch) {
 
 CUfunction LoadedKernel::prepare(raw::Twin kind, raw::LaunchRecord& launch) {
     const auto index = static_cast<std::size_t>(kind);
-    // Up to this many registers limit no launch on any GPU.
-    constexpr std::uint32_t freeRegisters = 32;
+    using raw::freeRegisters;
     if (std::max(m_twinFigures[index].registers, freeRegisters) != std::max(m_figures.registers, freeRegisters)) {
         launch.blocksPerSm = blocksPerSm(m_original, launch.shape);
         launch.twinBlocksPerSm = blocksPerSm(m_twins[index], launch.shape);

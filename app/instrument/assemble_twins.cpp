@@ -7,9 +7,8 @@
 namespace warpsight {
 namespace {
 
-/// Registers are allocated in eights, and 32 a thread let any GPU fill its warp slots.
+/// Registers are allocated in eights.
 constexpr std::uint32_t registerStep = 8;
-constexpr std::uint32_t freeRegisters = 32;
 
 std::map<std::string, std::uint32_t> registersByKernel(const std::string& verboseOutput) {
     constexpr std::string_view compiling = "Compiling entry function '";
@@ -26,6 +25,16 @@ std::map<std::string, std::uint32_t> registersByKernel(const std::string& verbos
         }
     }
     return registers;
+}
+
+bool makesCalls(const ptx::Function& kernel) {
+    return std::ranges::any_of(kernel.body, [](const ptx::Statement& statement) { return statement.is("call"); });
+}
+
+/// A long kernel's twins would be slow to assemble twice, so they wait for its count of registers, and are all capped.
+bool waitsForCap(const ptx::Function& kernel) {
+    constexpr std::size_t manyStatements = 1000;
+    return kernel.body.size() >= manyStatements && !makesCalls(kernel);
 }
 
 std::string firstError(const std::string& output) {
@@ -51,10 +60,13 @@ void findFailing(const TwinWriter& writer, const Assembler& assemble, TwinLimits
 
 } // namespace
 
-AssembledTwins assembleTwins(const TwinWriter& writer, const Assembler& assemble) {
+AssembledTwins assembleTwins(const TwinWriter& writer, const Assembler& assemble, Linking linking) {
     const std::vector<std::string> kernels = writer.kernelNames();
     AssembledTwins result;
     TwinLimits limits;
+    for (const std::string& name : kernels)
+        if (waitsForCap(writer.kernel(name))) limits.dropped.insert(name);
+    const bool anyWaits = !limits.dropped.empty();
     const auto assembleWhatWorks = [&] {
         result.last = assemble(writer.write(limits));
         if (result.last.status.succeeded()) return;
@@ -74,15 +86,20 @@ AssembledTwins assembleTwins(const TwinWriter& writer, const Assembler& assemble
     };
 
     assembleWhatWorks();
+    if (!result.last.status.succeeded()) return result;
     std::map<std::string, std::uint32_t> registers = registersByKernel(result.last.output);
     for (const std::string& name : kernels) {
+        if (result.dropped.contains(name)) continue;
+        // The linker refuses a kernel that is capped below what it calls, which only the linker knows.
+        if (linking == Linking::Later && makesCalls(writer.kernel(name))) continue;
+        const bool waited = limits.dropped.erase(name) > 0;
         const std::uint32_t cap =
-            std::max((registers[name] + registerStep - 1) / registerStep * registerStep, freeRegisters);
+            std::max((registers[name] + registerStep - 1) / registerStep * registerStep, raw::freeRegisters);
         for (std::size_t twin = 0; twin < raw::twinSuffixes.size(); ++twin)
-            if (registers[name] > 0 && registers[name + std::string(raw::twinSuffixes[twin])] > cap)
+            if (registers[name] > 0 && (waited || registers[name + std::string(raw::twinSuffixes[twin])] > cap))
                 limits.registerCaps[capKey(name, static_cast<raw::Twin>(twin))] = cap;
     }
-    if (!limits.registerCaps.empty()) assembleWhatWorks();
+    if (!limits.registerCaps.empty() || anyWaits) assembleWhatWorks();
     return result;
 }
 

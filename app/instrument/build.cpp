@@ -2,7 +2,7 @@
 
 #include "instrument/assemble_twins.h"
 #include "instrument/launch_sites.h"
-#include "instrument/nvcc_plan.h"
+#include "instrument/run_plan.h"
 #include "raw/hooks.h"
 #include "trace/files.h"
 #include "trace/words.h"
@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 #include <mutex>
 #include <sstream>
 #include <utility>
@@ -58,43 +57,20 @@ public:
             }
     }
 
-    void run() {
-        const std::vector<NvccStep>& steps = m_plan.steps;
-        for (std::size_t i = 0; i < steps.size();) {
-            // Neighbours that do not need each other run together, which pays for assembling the twins.
-            std::size_t end = i + 1;
-            while (end < steps.size() && areIndependent(steps[i], steps[end])) ++end;
-            std::vector<std::future<void>> others;
-            for (std::size_t k = i + 1; k < end; ++k)
-                others.push_back(std::async(std::launch::async, [this, k] { perform(m_plan.steps[k]); }));
-            perform(steps[i]);
-            for (auto& other : others) other.get();
-            i = end;
-        }
+    BuildResult run() {
+        m_result.warnings = runPlan(m_plan, [this](const NvccStep& step) { return perform(step); });
         writeFile(manifestPath(m_request.output), encodeManifest(m_manifest));
+        return m_result;
     }
-
-    const BuildResult& result() const { return m_result; }
 
 private:
-    static bool areIndependent(const NvccStep& first, const NvccStep& second) {
-        return second.has("-E") && (first.has("-E") || first.tool() == "cudafe++");
-    }
-
     Captured execute(std::vector<std::string> words) const {
         words.insert(words.begin(), "env"); // Finds the tool on the plan's PATH.
         return capture({.words = std::move(words), .environment = m_plan.environment, .directory = folderOf(m_request)},
                        m_stop);
     }
 
-    void accept(const Captured& result) {
-        const std::lock_guard lock(m_mutex);
-        // The host and the device pass read the same source, and say the same of it.
-        if (m_result.warnings.find(result.output) == std::string::npos) m_result.warnings += result.output;
-        if (!result.status.succeeded()) throw BuildError(m_result.warnings);
-    }
-
-    void perform(const NvccStep& step) {
+    Captured perform(const NvccStep& step) {
         if (step.tool() == "ptxas" && !step.endingIn(".ptx").empty()) return assemble(step);
         const bool links = step.has("-Wl,--start-group") && !m_request.collector.empty();
         Captured result = execute(links ? withCollector(step.words) : step.words);
@@ -102,7 +78,7 @@ private:
             dropLines(result.output, [](const std::string& line) {
                 return line.find("libcuda.so.1, needed by") != std::string::npos;
             });
-        accept(result);
+        if (!result.status.succeeded()) return result;
 
         if (step.has("-E")) {
             noteIncluded(readFile(step.after("-o")));
@@ -115,6 +91,7 @@ private:
         } else if (step.tool() == "cicc" && step.after("-o").ends_with(".ptx")) {
             addTwins(step.after("-o"), step.has("-olto"));
         }
+        return result;
     }
 
     void noteIncluded(std::string_view preprocessed) {
@@ -136,16 +113,18 @@ private:
         writeFile(ptxFile, writer->second.write());
     }
 
-    void assemble(const NvccStep& step) {
+    Captured assemble(const NvccStep& step) {
         const std::string ptxFile = step.endingIn(".ptx");
         const auto writer = m_writers.find(ptxFile);
-        if (writer == m_writers.end()) return accept(execute(step.words));
+        if (writer == m_writers.end()) return execute(step.words);
         std::vector<std::string> verbose = step.words;
         verbose.emplace_back("-v");
-        AssembledTwins result = assembleTwins(writer->second, [&](const std::string& ptx) {
+        const auto ptxas = [&](const std::string& ptx) {
             writeFile(ptxFile, ptx);
             return execute(verbose);
-        });
+        };
+        const bool isPartial = step.has("--compile-only") || step.has("-ewp");
+        AssembledTwins result = assembleTwins(writer->second, ptxas, isPartial ? Linking::Later : Linking::None);
         for (const auto& [kernel, reason] : result.dropped) m_manifest.kernels[kernel].noTwins = reason;
 
         const bool askedForFigures = step.has("-v") || step.has("--verbose");
@@ -153,7 +132,7 @@ private:
             const bool isFigure = line.starts_with("ptxas info") || line.starts_with(' ');
             return line.find(raw::twinMarker) != std::string::npos || (isFigure && !askedForFigures);
         });
-        accept(result.last);
+        return result.last;
     }
 
     std::vector<std::string> withCollector(std::vector<std::string> link) const {
@@ -172,7 +151,7 @@ private:
     Manifest m_manifest;
     LaunchSites m_sites;
     std::map<std::string, TwinWriter> m_writers; ///< By PTX file.
-    std::mutex m_mutex;
+    std::mutex m_mutex;                          ///< Guards the list of included files.
     BuildResult m_result;
 };
 
@@ -195,9 +174,7 @@ BuildResult buildInstrumented(const BuildRequest& request, const std::stop_token
 
     NvccPlan plan = parseNvccPlan(dryRun.output);
     plan.environment.push_back(scratch);
-    Replay replay(request, std::move(plan), stop);
-    replay.run();
-    return replay.result();
+    return Replay(request, std::move(plan), stop).run();
 }
 
 } // namespace warpsight

@@ -23,6 +23,7 @@ public:
     TwinWriter(std::string ptxText, std::vector<raw::Twin> twins, Manifest& manifest);
 
     std::vector<std::string> kernelNames() const;
+    const ptx::Function& kernel(std::string_view name) const { return m_module.functions[m_byName.at(name)]; }
 
     /// The whole file, with twins.
     std::string write(const TwinLimits& limits = {}) const;

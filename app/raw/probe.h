@@ -19,6 +19,9 @@ inline constexpr std::string_view twinMarker = "__warpsight_";
 inline constexpr std::array<std::string_view, 4> twinSuffixes = {"__warpsight_threads", "__warpsight_warps",
                                                                  "__warpsight_warps1d", "__warpsight_lines"};
 
+/// Up to this many registers a thread limit no launch on any GPU.
+inline constexpr std::uint32_t freeRegisters = 32;
+
 /// A twin's last parameter.
 struct ProbeArguments {
     std::uint64_t stamps = 0;

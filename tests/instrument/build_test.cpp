@@ -74,6 +74,40 @@ TEST_F(Build, AFilesNameIsNeverACommand) {
     EXPECT_FALSE(exists(folder() / "a") || exists(folder() / "b"));
 }
 
+TEST_F(Build, AMistakeIsReportedOnceAlthoughBothFrontEndsMeetIt) {
+    writeFile(folder() / "a.cu", "__global__ void k() { missing(); }\nint main() {}\n");
+    try {
+        build(folder() / "a.cu", {});
+        FAIL() << "it was built";
+    } catch (const BuildError& error) {
+        const std::string said = error.what();
+        ASSERT_THAT(said, HasSubstr("a.cu(1): error"));
+        EXPECT_EQ(said.find("a.cu(1): error"), said.rfind("a.cu(1): error")) << said;
+    }
+}
+
+TEST_F(Build, AKernelMayCallAHungrierFunctionInAnotherFile) {
+    writeFile(folder() / "far.cu", R"(
+        __device__ float far(const float* p) {
+            float v[80], sum = 0;
+            for (int i = 0; i < 80; ++i) v[i] = ((const volatile float*)p)[i];
+            for (int i = 0; i < 80; ++i) sum += v[i] * ((const volatile float*)p)[99 - i];
+            return sum;
+        })");
+    writeFile(folder() / "a.cu", R"(
+        __device__ float far(const float* p);
+        template <int n> __global__ void k(volatile float* p) {
+            float v[n];
+            for (int i = 0; i < n; ++i) v[i] = p[i];
+            const float scale = far((const float*)p);
+            for (int i = 0; i < n; ++i) p[i] = v[i] * scale;
+        }
+        int main() { k<12><<<1, 1>>>(0); k<14><<<1, 1>>>(0); k<16><<<1, 1>>>(0); k<18><<<1, 1>>>(0); })");
+    for (const auto& [mangled, kernel] :
+         build(folder() / "a.cu", {"-arch=sm_90", "-rdc=true", folder() / "far.cu"}).kernels)
+        EXPECT_EQ(kernel.noTwins, "") << mangled;
+}
+
 const std::string twoKernels = ".target sm_80\n.entry good() { ret; }\n.entry bad() { ret; }\n";
 
 TEST(AssembleTwins, ATwinThatFailsIsDroppedAlone) {
@@ -90,13 +124,28 @@ TEST(AssembleTwins, ATwinThatFailsIsDroppedAlone) {
     EXPECT_THAT(last, HasSubstr("good__warpsight"));
 }
 
+std::string used(const std::string& name, int count) {
+    return "ptxas info    : Compiling entry function '" + name + "' for 'sm_80'\nptxas info    : Used " +
+           std::to_string(count) + " registers\n";
+}
+
+TEST(AssembleTwins, ALongKernelsTwinsAreAssembledOnceAndCapped) {
+    std::string body;
+    for (int i = 0; i < 1000; ++i) body += "membar.cta;\n";
+    Manifest manifest;
+    std::vector<std::string> passes;
+    assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n", {raw::Twin::Warps}, manifest),
+                  [&](const std::string& ptx) {
+                      passes.push_back(ptx);
+                      return Captured{{}, used("large", 50)};
+                  });
+    EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")), HasSubstr(".maxnreg 56")));
+}
+
 TEST(AssembleTwins, RegistersAreCappedOnlyWhereOccupancyWouldFall) {
     Manifest manifest;
     std::string last;
-    const auto used = [](const std::string& name, int count) {
-        return "ptxas info    : Compiling entry function '" + name + "' for 'sm_80'\nptxas info    : Used " +
-               std::to_string(count) + " registers\n";
-    };
+
     assembleTwins(TwinWriter(twoKernels, {raw::Twin::Warps}, manifest), [&](const std::string& ptx) {
         last = ptx;
         return Captured{{},
