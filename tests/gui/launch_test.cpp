@@ -198,6 +198,10 @@ TEST_F(LaunchPanelTest, ALessonRunsLiveWhereThereIsAGpu) {
     type("Arguments", "tail \"two words\"");
     EXPECT_THAT(trace().arguments, ElementsAre("tail", "two words"));
     EXPECT_THAT(trace().edits, IsEmpty());
+    type("Arguments", R"(tail 'as a shell' a\ b "")");
+    EXPECT_THAT(trace().arguments, ElementsAre("tail", "as a shell", "a b", ""));
+    type("Arguments", "tail 'open");
+    EXPECT_THAT(notice(), HasSubstr("A quote is not closed"));
     EXPECT_EQ(control<QComboBox>("Variant").currentText(), "One full wave");
 
     type("Grid x", "16");

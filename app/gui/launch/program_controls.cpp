@@ -3,6 +3,7 @@
 #include "gui/launch/panel_control.h"
 #include "lesson/lesson.h"
 #include "trace/error.h"
+#include "trace/words.h"
 
 #include <QComboBox>
 #include <QGridLayout>
@@ -14,21 +15,10 @@
 namespace warpsight {
 namespace {
 
-/// As QProcess::splitCommand() reads them back.
-QString joinArguments(const std::vector<std::string>& arguments) {
-    QStringList words;
-    for (const std::string& argument : arguments) {
-        const QString word = qt(argument).replace('"', R"(""")");
-        words << (word.contains(' ') ? '"' + word + '"' : word);
-    }
-    return words.join(' ');
-}
-
 void setArguments(Tweaker& tweaker, const QString& text) {
-    Tweaks tweaks{{}, tweaker.tweaks().edits};
-    for (const QString& word : QProcess::splitCommand(text)) tweaks.arguments.push_back(word.toStdString());
-    if (tweaks.arguments == tweaker.tweaks().arguments) return;
     try {
+        Tweaks tweaks{splitWords(text.toStdString()), tweaker.tweaks().edits};
+        if (tweaks.arguments == tweaker.tweaks().arguments) return;
         if (isSandbox(tweaker.shown().lesson))
             tweaks = withSandboxLaunches(tweaks, parseSandboxLaunches(tweaks.arguments));
         else
@@ -77,7 +67,7 @@ void addArgumentsRow(Tweaker& tweaker, QGridLayout& grid) {
         field->setToolTip(usable ? "The program's arguments; Enter runs it"
                                  : "Only a live run can show what the program does with other arguments");
         if (field->isModified() && field->hasFocus()) return;
-        field->setText(joinArguments(tweaker.tweaks().arguments));
+        field->setText(qt(joinWords(tweaker.tweaks().arguments)));
         field->setCursorPosition(0);
     });
     QObject::connect(field, &QLineEdit::returnPressed, &tweaker, [field, &tweaker] {
