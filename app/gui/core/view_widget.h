@@ -10,11 +10,17 @@ class QSinglePointEvent;
 
 namespace warpsight {
 
+class ViewImage;
+
 class ViewWidget : public QWidget {
 public:
-    ViewWidget(std::unique_ptr<View> view, Player& player, QWidget* parent = nullptr);
+    ViewWidget(std::unique_ptr<View> shown, Player& player, QWidget* parent = nullptr);
+    ~ViewWidget() override;
 
-    View& view() const { return *m_view; }
+    View& view() const;
+    const ViewState& state() const { return m_player.state(); }
+    /// For when the view has changed and its Player has not.
+    void redraw();
     QSize minimumSizeHint() const override { return {120, 50}; }
 
 protected:
@@ -30,7 +36,11 @@ protected:
 private:
     void send(Gesture::Kind kind, const QSinglePointEvent& event, QPointF notches = {});
 
-    std::unique_ptr<View> m_view;
+    bool isOutdated() const;
+    void paintWithTheOthers();
+
+    std::unique_ptr<ViewImage> m_picture;
+    bool m_changed = true;
     Player& m_player;
     QPointF m_pressedAt;
     Qt::MouseButton m_button = Qt::NoButton;

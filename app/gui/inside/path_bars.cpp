@@ -118,8 +118,8 @@ void drawStepper(PathScene& scene, const Stepping& stepping, const QString& sent
         return PathTarget{.timeNs = scene.clock.timeOf(stepping.cycleOf(position))};
     };
     const auto labelOf = [&](std::uint64_t number) {
-        return stepping.noun +
-               qt(" " + formatCount(number) + (scene.state.hideFuture ? "" : " of " + formatCount(stepping.count)));
+        const QString label = QString(stepping.noun) + " " + qt(formatCount(number));
+        return scene.state.hideFuture ? label : label + " of " + qt(formatCount(stepping.count));
     };
     const Index next = stepping.position + 1;
     drawArrowed(scene, row, labelOf(next), canvas.widthOf(labelOf(stepping.count), Type::Small) + 4,

@@ -13,17 +13,17 @@ void addOrderExplorer(MainWindow& window) {
     ViewWidget* widget = window.viewWidget("order");
     auto& view = dynamic_cast<OrderView&>(widget->view());
     view.countWith([&window, widget](TraceIndexPtr index, Repeats launches, const OrderView::Deliver& deliver) {
-        // It is asked for while painting, when the status bar must not change.
-        QTimer::singleShot(0, widget,
-                           [&window, widget, index = std::move(index), launches = std::move(launches), deliver] {
-                               window.workbench().jobs().start(
-                                   "order", "Counting orders",
-                                   [index, launches](const JobControl&) { return orderStatsOf(*index, launches); },
-                                   [widget, deliver](OrderStats stats) {
-                                       deliver(std::move(stats));
-                                       widget->update();
-                                   });
-                           });
+        // It is asked for on the thread that paints.
+        QMetaObject::invokeMethod(
+            widget, [&window, widget, index = std::move(index), launches = std::move(launches), deliver] {
+                window.workbench().jobs().start(
+                    "order", "Counting orders",
+                    [index, launches](const JobControl&) { return orderStatsOf(*index, launches); },
+                    [widget, deliver](OrderStats stats) {
+                        deliver(std::move(stats));
+                        widget->redraw();
+                    });
+            });
     });
     view.onCompare([&window](const Repeats& launches, Index first, Index second) {
         const TraceIndexPtr& index = window.player().state().index;

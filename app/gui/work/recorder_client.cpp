@@ -92,6 +92,8 @@ void RecorderClient::record(RecordRequest request, Reply reply) {
     if (m_command.isEmpty()) return lose("No recorder has been started.");
     if (!m_process) launch();
     send(request);
+    // Or it would leave only once the window had painted the changed controls.
+    if (m_greeted) m_process->waitForBytesWritten(0);
     Q_EMIT statusChanged();
 }
 

@@ -1,5 +1,7 @@
 #include "gui/support/drawn_text.h"
 
+#include "gui/core/view_widget.h"
+
 #include <QFontInfo>
 #include <QImage>
 #include <QPaintEngine>
@@ -56,7 +58,13 @@ DrawnText textDrawnBy(QSize size, const std::function<void(QPainter&)>& paint) {
 }
 
 DrawnText textDrawnBy(QWidget& widget) {
-    return textDrawnBy(widget.size(), [&](QPainter& painter) { widget.render(&painter); });
+    return textDrawnBy(widget.size(), [&](QPainter& painter) {
+        widget.render(&painter);
+        // A view reaches its widget as an image, so it is asked for its text apart.
+        for (const QWidget* child : widget.findChildren<QWidget*>())
+            if (const auto* shown = dynamic_cast<const ViewWidget*>(child); shown && shown->isVisible())
+                shown->view().paint(painter, shown->size(), shown->state());
+    });
 }
 
 } // namespace warpsight::testing
