@@ -6,16 +6,19 @@ namespace warpsight {
 namespace {
 
 Stamp stampOfBlock(std::span<const Stamp> warps) {
-    Stamp block;
+    const auto first = std::ranges::find_if(warps, [](const Stamp& warp) { return warp.state != Stamp::Missing; });
+    if (first == warps.end()) return {};
+    // In plain variables, since updating a Stamp's bit fields for each warp takes several times as long.
+    Span span = spanOf(*first);
+    std::uint64_t slot = first->slot;
+    std::uint64_t state = first->state;
     for (const Stamp& warp : warps) {
         if (warp.state == Stamp::Missing) continue;
-        if (block.state == Stamp::Missing) block = warp;
-        block.startNs = std::min(block.startNs, warp.startNs);
-        block.endNs = std::max(block.endNs, spanOf(warp).endNs);
-        if (warp.slot < block.slot) block.slot = warp.slot;
-        if (block.state != Stamp::Entered && warp.state != Stamp::Complete) block.state = warp.state;
+        span = span.united(spanOf(warp));
+        slot = std::min<std::uint64_t>(slot, warp.slot);
+        if (state != Stamp::Entered && warp.state != Stamp::Complete) state = warp.state;
     }
-    return block;
+    return {span.startNs, span.endNs, first->cycles, first->sm, slot, state};
 }
 
 } // namespace

@@ -93,12 +93,16 @@ SlotUse sumWarps(const TraceIndex& index, Span window, int shift) {
 
 /// Adds `half`, whose buckets are half as wide, to `whole`.
 void addHalf(const SlotUse& half, SlotUse& whole) {
-    const Nanos offset = (half.startNs - whole.startNs) >> half.shift;
+    const std::size_t offset = (half.startNs - whole.startNs) >> half.shift;
+    const std::size_t count = half.buckets;
     for (std::size_t row = 0; row < half.rows(); ++row) {
-        for (std::size_t bucket = 0; bucket < half.buckets; ++bucket) {
-            const std::size_t to = row * whole.buckets + (offset + bucket) / 2;
-            whole.warps[to] += half.warps[row * half.buckets + bucket] / 2;
-            whole.hues[to] |= half.hues[row * half.buckets + bucket];
+        const float* const fromWarps = &half.warps[row * count];
+        const std::uint8_t* const fromHues = &half.hues[row * count];
+        float* const warps = &whole.warps[row * whole.buckets];
+        std::uint8_t* const hues = &whole.hues[row * whole.buckets];
+        for (std::size_t bucket = 0; bucket < count; ++bucket) {
+            warps[(offset + bucket) / 2] += fromWarps[bucket] / 2;
+            hues[(offset + bucket) / 2] |= fromHues[bucket];
         }
     }
 }
@@ -125,7 +129,6 @@ struct SlotSummary::Builder {
     static constexpr std::size_t samplesPerTile = 256;
 
     const TraceIndex& index;
-    const std::stop_token& stop;
     std::map<std::pair<int, Nanos>, SlotUse>& tiles;
     std::size_t stride;
     std::vector<Nanos> edges;
@@ -147,28 +150,44 @@ struct SlotSummary::Builder {
         return static_cast<std::size_t>(count) > samplesPerTile;
     }
 
-    const SlotUse& keep(int shift, Nanos startNs) {
-        if (stop.stop_requested()) throw Error("Stopped");
+    /// Notes the tile and those within it, as far as they are heavy.
+    void choose(int shift, Nanos startNs) {
         const Span tile = tileSpan(shift, startNs);
-        if (shift == 0) return tiles[{shift, startNs}] = sumWarps(index, tile, shift);
+        if (!isHeavy(tile)) return;
+        tiles[{shift, startNs}] = {};
+        if (shift == 0) return;
+        choose(shift - 1, startNs);
+        choose(shift - 1, tile.middleNs());
+    }
+
+    /// The tile without the halves that are kept as finer tiles.
+    SlotUse sumOwnWarps(int shift, Nanos startNs) const {
+        const Span tile = tileSpan(shift, startNs);
         SlotUse whole = emptyCover(busyPart(index, tile), shift, index.sms().size());
-        for (const Nanos halfNs : {startNs, tile.middleNs()}) {
-            const Span half = tileSpan(shift - 1, halfNs);
-            if (isHeavy(half)) {
-                addHalf(keep(shift - 1, halfNs), whole);
-            } else {
-                copyOverlap(sumWarps(index, half, shift), whole);
-            }
-        }
-        return tiles[{shift, startNs}] = std::move(whole);
+        for (const Span half : {Span{startNs, tile.middleNs()}, Span{tile.middleNs(), tile.endNs}})
+            if (!tiles.contains({shift - 1, half.startNs})) copyOverlap(sumWarps(index, half, shift), whole);
+        return whole;
     }
 };
 
 SlotSummary::SlotSummary(const TraceIndex& index, const std::stop_token& stop, std::size_t edgesPerTile) {
-    Builder builder{index, stop, m_tiles, (edgesPerTile / Builder::samplesPerTile) | 1};
+    Builder builder{index, m_tiles, (edgesPerTile / Builder::samplesPerTile) | 1};
     builder.sampleEdges();
-    const int topShift = std::bit_width(static_cast<std::uint64_t>(index.whole().endNs >> tileBits));
-    if (builder.isHeavy(tileSpan(topShift, 0))) builder.keep(topShift, 0);
+    builder.choose(std::bit_width(static_cast<std::uint64_t>(index.whole().endNs >> tileBits)), 0);
+
+    std::vector<decltype(m_tiles)::pointer> chosen;
+    for (auto& tile : m_tiles) chosen.push_back(&tile);
+    forEachInParallel(chosen.size(), [&](std::size_t i) {
+        if (stop.stop_requested()) throw Error("Stopped");
+        auto& [place, use] = *chosen[i];
+        use = builder.sumOwnWarps(place.first, place.second);
+    });
+    // The finest come first, so each is whole before it is added to the one around it.
+    for (const auto& [place, use] : m_tiles) {
+        const auto [shift, startNs] = place;
+        const auto around = m_tiles.find({shift + 1, startNs & -(bucketsPerTile << (shift + 1))});
+        if (around != m_tiles.end()) addHalf(use, around->second);
+    }
 }
 
 SlotUse SlotSummary::query(const TraceIndex& index, Span window, std::size_t mostBuckets) const {

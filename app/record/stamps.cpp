@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cmath>
+#include <mutex>
 
 namespace warpsight {
 namespace {
@@ -130,10 +131,27 @@ void markMovedWarps(std::span<Stamp> block) {
 
 /// A coarse timer gives a short warp no length at all. Its cycle count does, within the step that it was seen in.
 /// Starts stay, and so do their ties.
-void refineEnds(std::vector<Stamp>& stamps, const Device& device) {
+void refineEnds(std::span<Stamp> stamps, const Device& device) {
     for (Stamp& stamp : stamps)
         if (stamp.state == Stamp::Complete && stamp.endNs == stamp.startNs && device.clockKhz > 0)
             stamp.endNs += std::min<Nanos>(stamp.cycles * 1'000'000 / device.clockKhz, device.timerStepNs - 1);
+}
+
+struct Tally {
+    std::uint64_t untrue = 0;
+    Nanos firstNs = INT64_MAX;
+    Nanos lastNs = INT64_MIN;
+};
+
+Tally tallyOf(std::span<const Stamp> warps) {
+    Tally tally;
+    for (const Stamp& warp : warps) {
+        tally.untrue += warp.state < Stamp::Complete;
+        if (warp.state == Stamp::Missing) continue;
+        tally.firstNs = std::min(tally.firstNs, warp.startNs);
+        tally.lastNs = std::max(tally.lastNs, warp.endNs);
+    }
+    return tally;
 }
 
 } // namespace
@@ -158,26 +176,21 @@ std::uint64_t readStamps(const LaunchRecords& records, const GpuClock& clock, co
                                          : reader.warp(block * warps + warp, block);
         markMovedWarps({&launch.warps[block * warps], warps});
     };
-    const std::uint64_t blocks = shape.grid.count();
-    const std::size_t shares = 1 + (launch.warps.size() + launch.threads.size()) / stampsPerShare;
-    forEachInParallel(shares, [&](std::size_t share) {
-        for (std::uint64_t block = blocks * share / shares; block < blocks * (share + 1) / shares; ++block)
-            readBlock(block);
+    std::mutex tallying;
+    Tally all;
+    const std::size_t blocksPerShare = stampsPerShare / (warps + (hasThreads ? threads : 0));
+    forEachShare(shape.grid.count(), blocksPerShare, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t block = begin; block < end; ++block) readBlock(block);
+        const std::span<Stamp> read(&launch.warps[begin * warps], (end - begin) * warps);
+        if (device.timerStepNs > fineStepNs) {
+            refineEnds(read, device);
+            if (hasThreads) refineEnds({&launch.threads[begin * threads], (end - begin) * threads}, device);
+        }
+        const Tally share = tallyOf(read);
+        const std::lock_guard lock(tallying);
+        all = {all.untrue + share.untrue, std::min(all.firstNs, share.firstNs), std::max(all.lastNs, share.lastNs)};
     });
-    if (device.timerStepNs > fineStepNs) {
-        refineEnds(launch.warps, device);
-        refineEnds(launch.threads, device);
-    }
-
-    std::uint64_t untrue = 0;
-    Nanos firstNs = INT64_MAX;
-    Nanos lastNs = INT64_MIN;
-    for (const Stamp& warp : launch.warps) {
-        untrue += warp.state < Stamp::Complete;
-        if (warp.state == Stamp::Missing) continue;
-        firstNs = std::min(firstNs, warp.startNs);
-        lastNs = std::max(lastNs, warp.endNs);
-    }
+    const auto [untrue, firstNs, lastNs] = all;
     if (!records.hasBarStart && firstNs <= lastNs) launch.startNs = firstNs;
     if (launch.status != Launch::Status::Finished) launch.endNs = std::max(launch.endNs, lastNs);
     return launch.status == Launch::Status::Finished && !records.stamps.empty() ? untrue : 0;

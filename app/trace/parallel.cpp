@@ -77,4 +77,10 @@ void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>
     pool->run(count, work);
 }
 
+void forEachShare(std::size_t count, std::size_t mostPerShare,
+                  const std::function<void(std::size_t, std::size_t)>& work) {
+    const std::size_t shares = count == 0 ? 0 : (count - 1) / std::max<std::size_t>(mostPerShare, 1) + 1;
+    forEachInParallel(shares, [&](std::size_t share) { work(count * share / shares, count * (share + 1) / shares); });
+}
+
 } // namespace warpsight

@@ -1,17 +1,20 @@
 #include "trace/validate.h"
 
 #include "trace/error.h"
+#include "trace/parallel.h"
 #include "trace/validate_lines.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <bitset>
+#include <span>
 
 namespace warpsight {
 namespace {
 
 constexpr Nanos longestTraceNs = Nanos{1} << 50;
+constexpr std::size_t stampsPerShare = 16384;
 constexpr std::size_t smIdLimit = 2048;
 constexpr std::uint32_t slotLimit = 128;
 constexpr std::size_t deviceLimit = 64;
@@ -178,11 +181,13 @@ private:
         m_stamps += stamps.size();
         require(m_stamps <= maxStamps, "takes the trace past its limit of records");
         const auto& present = m_smsOfDevice[m_trace.streams[launch.stream].device];
-        for (const Stamp& stamp : stamps) {
-            if (stamp.state == Stamp::Missing) continue;
-            require(present[stamp.sm], "has a record on an SM that its GPU lacks");
-            require(isSpan(stamp), "has a record that ends before it starts, or is out of range");
-        }
+        forEachShare(stamps.size(), stampsPerShare, [&](std::size_t begin, std::size_t end) {
+            for (const Stamp& stamp : std::span(stamps).subspan(begin, end - begin)) {
+                if (stamp.state == Stamp::Missing) continue;
+                require(present[stamp.sm], "has a record on an SM that its GPU lacks");
+                require(isSpan(stamp), "has a record that ends before it starts, or is out of range");
+            }
+        });
     }
 
     void check(const Transfer& transfer) const {

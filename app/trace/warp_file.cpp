@@ -12,6 +12,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 namespace warpsight {
@@ -106,9 +107,9 @@ void readStamps(Contents& contents, const std::vector<ListSizes>& sizes, std::ve
     contents.budget().charge(total, sizeof(Stamp));
 
     // Touching fresh memory is half of the work, so it is shared out too.
-    const std::size_t shares = std::min<std::size_t>(launches.size(), 1 + total / (16 * stampsPerChunk));
-    forEachInParallel(shares, [&](std::size_t share) {
-        for (std::size_t i = launches.size() * share / shares; i < launches.size() * (share + 1) / shares; ++i) {
+    const std::size_t launchesPerShare = launches.size() / (1 + total / (16 * stampsPerChunk));
+    forEachShare(launches.size(), launchesPerShare, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
             launches[i].warps.resize(sizes[i].warps);
             launches[i].threads.resize(sizes[i].threads);
         }
@@ -127,9 +128,8 @@ std::string packTable(std::string_view tag, const auto& rows) {
     return table.pack(tag);
 }
 
-} // namespace
-
-std::string encodeTrace(const Trace& trace) {
+/// All sections but the stamps'.
+std::vector<std::string> packTables(const Trace& trace) {
     std::vector<std::string> sections{packSection(metadataTag, encodeMetadata(trace))};
     const auto addTable = [&](std::string_view tag, const auto& rows) {
         if (!rows.empty()) sections.push_back(packTable(tag, rows));
@@ -145,13 +145,24 @@ std::string encodeTrace(const Trace& trace) {
     }
     sections.push_back(sizes.pack(sizesTag));
     sections.push_back(prints.pack(printsTag));
+    return sections;
+}
 
-    for (const StampList& kind : stampLists) {
-        const auto chunks = cutIntoChunks(trace.launches, kind.list);
-        const std::size_t first = sections.size();
-        sections.resize(first + chunks.size());
-        forEachInParallel(chunks.size(), [&](std::size_t i) { sections[first + i] = packStamps(kind.tag, chunks[i]); });
-    }
+} // namespace
+
+std::string encodeTrace(const Trace& trace) {
+    std::vector<std::string> sections;
+    std::vector<std::pair<std::string_view, Chunk<const Stamp>>> chunks;
+    for (const StampList& kind : stampLists)
+        for (auto& chunk : cutIntoChunks(trace.launches, kind.list)) chunks.emplace_back(kind.tag, std::move(chunk));
+    std::vector<std::string> stamps(chunks.size());
+    forEachInParallel(1 + chunks.size(), [&](std::size_t i) {
+        if (i == 0)
+            sections = packTables(trace);
+        else
+            stamps[i - 1] = packStamps(chunks[i - 1].first, chunks[i - 1].second);
+    });
+    std::ranges::move(stamps, std::back_inserter(sections));
     return joinSections(sections);
 }
 

@@ -20,7 +20,7 @@ std::uint32_t mostBlocksOnOneSm(const Launch& launch, std::uint64_t blocks, std:
         int blocks; ///< Ends sort before starts.
         auto operator<=>(const Change&) const = default;
     };
-    std::map<SmId, std::vector<Change>> changesBySm;
+    std::vector<std::vector<Change>> changesBySm;
     const std::uint64_t perBlock = launch.shape.warpsPerBlock();
     for (std::uint64_t block = 0; block < blocks; ++block) {
         std::optional<Stamp> stay;
@@ -31,11 +31,12 @@ std::uint32_t mostBlocksOnOneSm(const Launch& launch, std::uint64_t blocks, std:
             stay->endNs = std::max(stay->endNs, warp.endNs);
         }
         if (!stay) continue;
+        if (stay->sm >= changesBySm.size()) changesBySm.resize(stay->sm + 1);
         std::vector<Change>& changes = changesBySm[stay->sm];
         changes.insert(changes.end(), {{stay->startNs, 1}, {stay->endNs, -1}});
     }
     int most = changesBySm.empty() ? 0 : 1; // A block shorter than the timer's step still ran.
-    for (auto& [sm, changes] : changesBySm) {
+    for (std::vector<Change>& changes : changesBySm) {
         if (std::cmp_greater_equal(most, limit)) break;
         std::ranges::sort(changes);
         int resident = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 namespace warpsight::format {
 namespace {
@@ -23,13 +24,11 @@ constexpr std::uint64_t cyclesMask = (std::uint64_t{1} << 44) - 1;
 enum StampColumn { SmStep, SlotStep, StartTicks, StartRest, LengthTicks, LengthRest, CyclesRest, StampColumnCount };
 constexpr std::size_t mostChunkBytes = 64 + stampsPerChunk * (1 + 8 * StampColumnCount);
 
-// All arithmetic is unsigned, so that any stamp survives the trip and no file can cause an overflow.
-using Columns = std::array<std::array<std::uint64_t, stampsPerChunk>, StampColumnCount>;
+/// Rows go to and from the planes in batches that stay in the fastest cache.
+constexpr std::size_t batchRows = 256;
 
-Columns& scratchColumns() {
-    thread_local const auto columns = std::make_unique_for_overwrite<Columns>();
-    return *columns;
-}
+// All arithmetic is unsigned, so that any stamp survives the trip and no file can cause an overflow.
+using Batch = std::array<std::array<std::uint64_t, batchRows>, StampColumnCount>;
 
 std::uint64_t lengthOf(const Stamp& stamp) {
     return static_cast<std::uint64_t>(stamp.endNs) - static_cast<std::uint64_t>(stamp.startNs);
@@ -64,24 +63,25 @@ std::uint64_t joinTicks(std::uint64_t ticks, std::uint64_t rest) {
     return (unzigzag(ticks) << tickBits) + unzigzag(rest);
 }
 
-/// The lowest byte of every value, then the next, for as many bytes as any value needs.
-std::string toPlanes(std::span<const std::uint64_t> values) {
+/// The lowest byte of each of a column's values, then the next, for as many bytes as any value needs.
+using Planes = std::vector<std::string>;
+
+void appendToPlanes(std::span<const std::uint64_t> values, std::size_t rowsBefore, Planes& planes) {
     std::uint64_t used = 0;
     for (const std::uint64_t value : values) used |= value;
-    const std::size_t planes = (std::bit_width(used) + 7) / 8;
-    std::string bytes(planes * values.size(), '\0');
-    char* out = bytes.data();
-    for (std::size_t plane = 0; plane < planes; ++plane)
+    while (planes.size() * 8 < static_cast<std::size_t>(std::bit_width(used))) planes.emplace_back(stampsPerChunk, 0);
+    for (std::size_t plane = 0; plane < planes.size(); ++plane) {
+        char* out = planes[plane].data() + rowsBefore;
         for (const std::uint64_t value : values) *out++ = static_cast<char>(value >> (8 * plane));
-    return bytes;
+    }
 }
 
-void fromPlanes(ByteReader& reader, std::size_t planes, std::span<std::uint64_t> values) {
-    if (planes > sizeof(std::uint64_t)) refuseDamaged("a column of records is too wide");
+/// `planes` lie end to end, each of `rows` bytes.
+void readFromPlanes(std::string_view planes, std::size_t rows, std::size_t firstRow, std::span<std::uint64_t> values) {
     std::ranges::fill(values, 0);
-    for (std::size_t plane = 0; plane < planes; ++plane) {
-        const char* in = reader.take(values.size()).data();
-        for (std::uint64_t& value : values) value |= std::uint64_t{static_cast<std::uint8_t>(*in++)} << (8 * plane);
+    for (std::size_t at = firstRow, shift = 0; at < planes.size(); at += rows, shift += 8) {
+        const char* in = planes.data() + at;
+        for (std::uint64_t& value : values) value |= std::uint64_t{static_cast<std::uint8_t>(*in++)} << shift;
     }
 }
 
@@ -89,10 +89,17 @@ void fromPlanes(ByteReader& reader, std::size_t planes, std::span<std::uint64_t>
 
 std::string packStamps(std::string_view tag, const Chunk<const Stamp>& chunk) {
     const std::uint64_t rate = cycleRate(chunk);
-    Columns& columns = scratchColumns();
+    Batch batch;
+    std::array<Planes, StampColumnCount> planes;
+    std::size_t rows = 0;
+    std::size_t row = 0; // In the batch.
+    const auto flush = [&] {
+        for (std::size_t column = 0; column < StampColumnCount; ++column)
+            appendToPlanes(std::span(batch[column]).first(row), rows, planes[column]);
+        rows += std::exchange(row, 0);
+    };
     std::string codes(stampsPerChunk, '\0');
     char* code = codes.data();
-    std::size_t rows = 0;
     Stamp last;
     for (const auto piece : chunk) {
         for (const Stamp& stamp : piece) {
@@ -100,28 +107,26 @@ std::string packStamps(std::string_view tag, const Chunk<const Stamp>& chunk) {
             const bool repeated = !missing && stamp == last;
             *code++ = repeated ? repeatCode : static_cast<char>(stamp.state);
             if (missing || repeated) continue;
-            columns[SmStep][rows] = (stamp.sm - last.sm) & smMask;
-            columns[SlotStep][rows] = (stamp.slot - last.slot) & slotMask;
+            batch[SmStep][row] = (stamp.sm - last.sm) & smMask;
+            batch[SlotStep][row] = (stamp.slot - last.slot) & slotMask;
             splitTicks(static_cast<std::uint64_t>(stamp.startNs) - static_cast<std::uint64_t>(last.startNs),
-                       columns[StartTicks][rows], columns[StartRest][rows]);
-            splitTicks(lengthOf(stamp) - lengthOf(last), columns[LengthTicks][rows], columns[LengthRest][rows]);
-            columns[CyclesRest][rows] = zigzag(std::uint64_t{stamp.cycles} - expectedCycles(lengthOf(stamp), rate));
+                       batch[StartTicks][row], batch[StartRest][row]);
+            splitTicks(lengthOf(stamp) - lengthOf(last), batch[LengthTicks][row], batch[LengthRest][row]);
+            batch[CyclesRest][row] = zigzag(std::uint64_t{stamp.cycles} - expectedCycles(lengthOf(stamp), rate));
             last = stamp;
-            ++rows;
+            if (++row == batchRows) flush();
         }
     }
+    flush();
     codes.resize(code - codes.data());
 
     std::string header;
     appendFixed(header, codes.size(), 4);
     appendFixed(header, rate, 4);
-    std::array<std::string, StampColumnCount> planes;
     std::vector<std::string_view> parts{{}, codes};
-    for (std::size_t column = 0; column < StampColumnCount; ++column) {
-        planes[column] = toPlanes(std::span(columns[column]).first(rows));
-        appendFixed(header, rows == 0 ? 0 : planes[column].size() / rows, 1);
-        for (std::size_t at = 0; at < planes[column].size(); at += rows)
-            parts.push_back(std::string_view(planes[column]).substr(at, rows));
+    for (const Planes& column : planes) {
+        appendFixed(header, column.size(), 1);
+        for (const std::string& plane : column) parts.emplace_back(plane.data(), rows);
     }
     parts.front() = header;
     return packSection(tag, parts);
@@ -142,26 +147,35 @@ void unpackStamps(const Section& section, const Chunk<Stamp>& chunk) {
         if (static_cast<std::uint8_t>(code) > repeatCode) refuseDamaged("a record has an unknown state");
         rows += code != Stamp::Missing && code != repeatCode;
     }
-    Columns& columns = scratchColumns();
-    for (auto& column : columns) fromPlanes(reader, widths.fixed(1), std::span(column).first(rows));
+    std::array<std::string_view, StampColumnCount> planes;
+    for (std::string_view& column : planes) {
+        const std::size_t width = widths.fixed(1);
+        if (width > sizeof(std::uint64_t)) refuseDamaged("a column of records is too wide");
+        column = reader.take(width * rows);
+    }
 
+    Batch batch;
     const char* nextCode = codes.data();
-    std::size_t row = 0;
+    std::size_t rowsRead = 0;
     Stamp last;
     for (const auto piece : chunk) {
         for (Stamp& stamp : piece) {
             const auto code = static_cast<std::uint8_t>(*nextCode++);
             if (code == Stamp::Missing) continue;
             if (code != repeatCode) {
-                const std::uint64_t start = last.startNs + joinTicks(columns[StartTicks][row], columns[StartRest][row]);
-                const auto length = lengthOf(last) + joinTicks(columns[LengthTicks][row], columns[LengthRest][row]);
+                const std::size_t row = rowsRead % batchRows;
+                for (std::size_t column = 0; row == 0 && column < StampColumnCount; ++column)
+                    readFromPlanes(planes[column], rows, rowsRead,
+                                   std::span(batch[column]).first(std::min(batchRows, rows - rowsRead)));
+                const std::uint64_t start = last.startNs + joinTicks(batch[StartTicks][row], batch[StartRest][row]);
+                const auto length = lengthOf(last) + joinTicks(batch[LengthTicks][row], batch[LengthRest][row]);
                 last = {static_cast<Nanos>(start),
                         static_cast<Nanos>(start + length),
-                        (expectedCycles(length, rate) + unzigzag(columns[CyclesRest][row])) & cyclesMask,
-                        (last.sm + columns[SmStep][row]) & smMask,
-                        (last.slot + columns[SlotStep][row]) & slotMask,
+                        (expectedCycles(length, rate) + unzigzag(batch[CyclesRest][row])) & cyclesMask,
+                        (last.sm + batch[SmStep][row]) & smMask,
+                        (last.slot + batch[SlotStep][row]) & slotMask,
                         code & 3U};
-                ++row;
+                ++rowsRead;
             }
             stamp = last;
         }
