@@ -110,6 +110,24 @@ TEST(Findings, ACrashPointsAtTheLastCall) {
     EXPECT_EQ(findingsIn(builder)[0].where.line, 7U);
 }
 
+TEST(Findings, ACallThatFailsIsReportedButNotAPollOrAnEcho) {
+    TraceBuilder builder;
+    const auto fail = [&](const char* name, Call::Kind kind, std::uint32_t line, const char* error) {
+        Call& call = builder.call(name, kind);
+        call.where = {0, line};
+        call.error = error;
+    };
+    fail("cudaEventQuery", Call::Kind::Query, 5, "cudaErrorNotReady");
+    fail("cudaMemcpy", Call::Kind::Copy, 7, "cudaErrorInvalidValue");
+    fail("cudaGetLastError", Call::Kind::Other, 8, "cudaErrorInvalidValue");
+    ASSERT_THAT(idsIn(builder), ElementsAre("failed-call"));
+    EXPECT_EQ(findingsIn(builder)[0].message, "cudaMemcpy on line 7 returned cudaErrorInvalidValue.");
+    EXPECT_THAT(findingsIn(builder)[0].advice, HasSubstr("direction"));
+
+    builder.trace().runs[0].deviceFault = builder.trace().calls[1].error = "cudaErrorIllegalAddress";
+    EXPECT_THAT(idsIn(builder), ElementsAre("device-fault"));
+}
+
 TEST(Findings, LostAndSkippedRecordsAreReported) {
     TraceBuilder builder;
     builder.launch("k", oneFullWave, 5000, 1000).warps[3] = {};

@@ -35,6 +35,7 @@ private:
 void pointAtLaunch(Finding& finding, const TraceIndex& index, Index launch);
 
 void checkFailures(const TraceIndex& index, FindingList& list);
+void checkCalls(const TraceIndex& index, FindingList& list);
 void checkLosses(const TraceIndex& index, FindingList& list);
 void checkLines(const TraceIndex& index, FindingList& list);
 void checkShapes(const TraceIndex& index, FindingList& list);

@@ -47,6 +47,7 @@ std::uint64_t warpsRecorded(const Launch& launch) {
 std::vector<Finding> findFindings(const TraceIndex& index, const Waits& waits) {
     FindingList list;
     checkFailures(index, list);
+    checkCalls(index, list);
     checkLosses(index, list);
     checkLines(index, list);
     checkShapes(index, list);
@@ -64,7 +65,7 @@ std::string whatWasChecked(const Trace& trace) {
                        "and waits{}. Not checked: whether the results are right{}.",
                        count(trace.launches.size(), "launch", "launches"),
                        count(trace.transfers.size(), "copy", "copies"),
-                       measured ? "faults, hangs, a missing sync, lost output and records, " : "",
+                       measured ? "failed calls, faults, hangs, a missing sync, lost output and records, " : "",
                        hasLines ? ", and the chosen blocks for divergence, barrier waits and memory patterns" : "",
                        hasLines ? "" : ", and divergence, barriers and memory patterns, which need --detail lines");
 }
