@@ -9,6 +9,8 @@ namespace {
 constexpr Nanos windowNs = 4'000'000;
 /// How far a bar reaches beyond its warps at one end, where the other end is not there to tell.
 constexpr Nanos marginNs = 400;
+/// A kernel's first warp follows its bar's start closely. The bar's end may wait far longer, as for pending atomics.
+constexpr Nanos longestLeadNs = 600;
 
 } // namespace
 
@@ -36,7 +38,8 @@ void ClockFit::solve() {
         const Nanos least = lower.value_or(upper.value_or(0) - 2 * marginNs);
         const Nanos most = upper.value_or(least + 2 * marginNs);
         const Nanos from = m_bounds[first].gpuNs;
-        m_knots.push_back({from + (m_bounds[end - 1].gpuNs - from) / 2, least + (most - least) / 2, 0});
+        m_knots.push_back(
+            {from + (m_bounds[end - 1].gpuNs - from) / 2, least + std::min((most - least) / 2, longestLeadNs), 0});
     }
     for (std::size_t i = 0; i + 1 < m_knots.size(); ++i)
         m_knots[i].slope = std::max(static_cast<double>(m_knots[i + 1].offsetNs - m_knots[i].offsetNs) /

@@ -2,6 +2,7 @@
 #include "record/assembler.h"
 
 #include "lesson/input.h"
+#include "record/clock_fit.h"
 #include "support/raw_fixture.h"
 #include "trace/error.h"
 #include "trace/validate.h"
@@ -164,6 +165,13 @@ TEST(Assembler, ADamagedLogGivesATraceOrAnError) {
         }
     }
     EXPECT_GT(assembled, 1000);
+}
+
+TEST(ClockFit, WarpsStayNearTheStartOfABarThatOutlastsThem) {
+    ClockFit fit;
+    fit.addKernel(1000, 3000, 50'000, 92'000);
+    fit.solve();
+    EXPECT_EQ(fit(1000), 50'600);
 }
 
 } // namespace
