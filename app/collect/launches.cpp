@@ -18,6 +18,8 @@ using raw::Twin;
 /// Each entry mark crosses the bus, which only launches of a few waves can afford.
 constexpr std::uint64_t markedWaves = 3;
 constexpr std::uint64_t maxMarkedBlocks = 8192;
+/// Templates and libraries bring many kernels that never run.
+constexpr std::uint64_t mostKernelsAwaited = 6;
 
 struct Site {
     const char* name = nullptr; ///< As written before the chevrons; null if the launch has none.
@@ -73,8 +75,20 @@ Shape edited(const Shape& asked, const LoadedKernel& kernel, std::uint32_t site)
     return shape;
 }
 
+/// How many records the trace may hold once this launch has its own. Repeats of a kernel leave room for the first
+/// launches of those that have not run yet, which in a comparison of versions are as large.
+std::uint64_t budgetFor(const Shape& shape, std::uint32_t launchesBefore) {
+    if (launchesBefore == 0) return maxStamps;
+    const std::uint64_t kernels = sharedLog()->header.orders.kernelCount;
+    const std::uint64_t toCome =
+        std::min(kernels - std::min<std::uint64_t>(runState().kernels.size(), kernels), mostKernelsAwaited);
+    const std::uint64_t keptFree = std::min(toCome * std::min(shape.warpCount(), maxStamps), maxStamps);
+    return std::min(maxStamps - keptFree, launchesBefore < raw::earlyLaunches ? maxStamps : raw::repeatStampBudget);
+}
+
 /// Chooses what to record, within the budget. Returns the twin to launch, if any.
-CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, bool isEarly, raw::LaunchRecord& launch) {
+CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, std::uint32_t launchesBefore,
+                    raw::LaunchRecord& launch) {
     const auto skip = [&](Skip reason) {
         launch.skip = reason;
         return nullptr;
@@ -85,7 +99,8 @@ CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, bool isEa
     const Shape& shape = launch.shape;
     const raw::Orders& orders = sharedLog()->header.orders;
     raw::Usage& usage = sharedLog()->header.usage;
-    const std::uint64_t budget = isEarly ? maxStamps : raw::repeatStampBudget;
+    const bool isEarly = launchesBefore < raw::earlyLaunches;
+    const std::uint64_t budget = budgetFor(shape, launchesBefore);
     if (shape.grid.count() > budget || usage.stamps + shape.warpCount() > budget) return skip(Skip::Budget);
 
     const CUdeviceptr paths =
@@ -162,7 +177,7 @@ CUfunction prepareLaunch(raw::LaunchCall& call, const Site& site, raw::CallRecor
                                kernel->mangledName());
     if (!thisLaunch.record) return nullptr;
 
-    CUfunction twin = lendTwin(call, *kernel, history.launches++ < raw::earlyLaunches, *thisLaunch.record);
+    CUfunction twin = lendTwin(call, *kernel, history.launches++, *thisLaunch.record);
     if (!twin) return nullptr;
     std::copy_n(call.arguments, kernel->parameterCount(), thisLaunch.arguments.begin());
     thisLaunch.arguments[kernel->parameterCount()] = &thisLaunch.probe;

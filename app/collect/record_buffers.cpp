@@ -81,11 +81,28 @@ void RecordBuffers::issued(const raw::LaunchRecord& launch, std::uint64_t order)
 
 bool RecordBuffers::copyStamps(const std::vector<Loan>& loans) {
     if (loans.empty()) return true;
-    // Loans lie in order, so one copy takes them all.
     const std::size_t first = loans.front().offset;
-    const std::size_t bytes = loans.back().offset + loans.back().bytes - first;
-    raw::BytesRecord* record = sharedLog()->reserve(raw::BytesRecord{}, bytes, processId());
-    if (!record || !m_staging.copyOut(record + 1, m_stamps.start() + first, bytes)) return false;
+    const std::size_t end = loans.back().offset + loans.back().bytes;
+    raw::BytesRecord* record = sharedLog()->reserve(raw::BytesRecord{}, end - first, processId());
+    if (!record) return false;
+    const auto placeOf = [&](std::size_t offset) { return reinterpret_cast<char*>(record + 1) + (offset - first); };
+    const auto copy = [&](std::size_t from, std::size_t to) {
+        return m_staging.copyOut(placeOf(from), m_stamps.start() + from, to - from);
+    };
+    // Loans lie in order, so one copy takes many. The program waits meanwhile, so the room for long warps, which is two
+    // thirds of a 1D twin's loan, is left out if it had none.
+    std::size_t done = first;
+    for (const Loan& loan : loans) {
+        if (loan.launch->twin != raw::Twin::Warps1D) continue;
+        const std::size_t warps = loan.launch->shape.warpCount();
+        const std::size_t shortAt = loan.offset + warps * sizeof(raw::WarpRecord);
+        if (!copy(done, loan.offset) || !copy(shortAt, loan.offset + loan.bytes)) return false;
+        const auto* const shorts = reinterpret_cast<const raw::ShortRecord*>(placeOf(shortAt));
+        const auto isLong = [](const raw::ShortRecord& warp) { return warp.lengthSm == raw::ShortRecord::isLong; };
+        if (std::any_of(shorts, shorts + warps, isLong) && !copy(loan.offset, shortAt)) return false;
+        done = loan.offset + loan.bytes;
+    }
+    if (!copy(done, end)) return false;
     raw::Log::commit(record);
     for (const Loan& loan : loans) loan.launch->stampsAt = sharedLog()->offsetOf(record + 1) + loan.offset - first;
     for (const Loan& loan : loans) m_paths.save(*loan.launch);

@@ -64,6 +64,7 @@ void addKernelNotes(const ptx::Module& module, Manifest& manifest) {
                 if (seen.insert(callee).second) {
                     reached.push_back(callee);
                     whole.ptx += notes[callee].ptx;
+                    whole.launchesKernels |= callee.find("LaunchDevice") != std::string_view::npos;
                 }
     }
 }

@@ -8,7 +8,7 @@ namespace warpsight {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceFile, name, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelNotes, where, ptx, noTwins, asWritten)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelNotes, where, ptx, noTwins, asWritten, launchesKernels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PathSite, kind, space, bytes, where)
 
 void to_json(nlohmann::json& out, const PrintSite& site) {

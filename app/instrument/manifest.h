@@ -11,8 +11,9 @@ namespace warpsight {
 struct KernelNotes {
     SourceLine where;
     std::string ptx;
-    std::string noTwins;    ///< Why it has no twins, if it has none.
-    bool asWritten = false; ///< Compiled with -G.
+    std::string noTwins;          ///< Why it has no twins, if it has none.
+    bool asWritten = false;       ///< Compiled with -G.
+    bool launchesKernels = false; ///< From the device.
 };
 
 struct PrintSite {

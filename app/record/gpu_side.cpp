@@ -141,7 +141,9 @@ private:
             launch.unedited = {record->unedited.grid, record->unedited.block, record->unedited.sharedBytes, cluster};
         launch.site = record->site;
         if (record->loaded) launch.loadNs = ownTimeOf(launch.call);
-        launch.note = noteOn(record.record, notesOn(record.tail));
+        const KernelNotes* const notes = notesOn(record.tail);
+        launch.note = noteOn(record.record, notes);
+        if (notes && notes->launchesKernels) noteDeviceLaunches(m_trace, launch);
         const bool neverReturned = record->skip == raw::Skip::Illegal && launch.status == Status::NotStarted;
         if (record->rejected || neverReturned) launch.status = Status::Rejected;
         if (launch.status == Status::Rejected || !record->hasTwin || launch.shape.warpCount() > maxStamps) return;

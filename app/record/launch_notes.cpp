@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace warpsight {
 
 std::string noteOn(const raw::LaunchRecord& record, const KernelNotes* kernel) {
@@ -14,8 +16,9 @@ std::string noteOn(const raw::LaunchRecord& record, const KernelNotes* kernel) {
             return fmt::format("No warps: this kernel could not take probes ({}).", kernel->noTwins);
         return "No warps: this kernel was not compiled to PTX here, so it has no probes. Libraries and -dlto do that.";
     case Skip::Budget:
-        return fmt::format("No warps: a trace holds {} records, and repeats of a kernel stop at {}.",
-                           formatCount(maxStamps), formatCount(raw::repeatStampBudget));
+        return fmt::format(
+            "No warps: a trace holds {} records, and repeats of a kernel stop in time to leave room for others.",
+            formatCount(maxStamps));
     case Skip::NoMemory: return "No warps: the GPU had no memory left for their records.";
     case Skip::WouldNotFit: return "No warps: with probes, this launch would not have fitted on the GPU.";
     case Skip::Illegal: return record.rejected ? "" : "No warps: this launch's shape is beyond what the probes know.";
@@ -40,6 +43,13 @@ std::string noteOn(const raw::KernelRecord& record, bool isInstrumented) {
     if (!isInstrumented) return "No warps: Warpsight did not compile this program, so its kernels have no probes.";
     if (record.inGraph) return "No warps: a graph launches its kernels itself, without probes.";
     return "No warps: a library launched this kernel, without probes.";
+}
+
+void noteDeviceLaunches(Trace& trace, const Launch& launch) {
+    std::string loss =
+        fmt::format("{} can launch kernels from the device. Those are not recorded, and its bar does not cover them.",
+                    trace.kernels[launch.kernel].name);
+    if (std::ranges::count(trace.losses, loss) == 0) trace.losses.push_back(std::move(loss));
 }
 
 void addNote(Launch& launch, std::string_view sentence) {

@@ -12,6 +12,9 @@ std::string noteOn(const raw::LaunchRecord& record, const KernelNotes* kernel);
 /// For one that only CUPTI saw.
 std::string noteOn(const raw::KernelRecord& record, bool isInstrumented);
 
+/// Adds to the trace's losses, once for each kernel, that what it launches itself is missing.
+void noteDeviceLaunches(Trace& trace, const Launch& launch);
+
 /// After the sentences that the launch already has.
 void addNote(Launch& launch, std::string_view sentence);
 

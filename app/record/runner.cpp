@@ -194,6 +194,7 @@ std::string_view Runner::run(const RunOrders& orders, const Program& program, Sy
         if (orders.stop.stop_requested()) throw Error("Stopped.");
     clearLog();
     give(orders);
+    header.orders.kernelCount = program.manifest.kernels.size();
     copyUsage(usage, header.usage);
     m_used = true;
 

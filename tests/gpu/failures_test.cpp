@@ -141,11 +141,30 @@ TEST_F(Failures, PastTheBudgetLaunchesKeepTheirBarsAndNewKernelsTheirWarps) {
     expectWhole(trace.launches.front());
     expectWhole(trace.launches.back());
     EXPECT_EQ(trace.launches.front().warps.size(), 8'388'608U);
-    for (std::size_t i = 2; i < 2000; ++i) {
+    for (std::size_t i = 1; i < 2000; ++i) {
         ASSERT_EQ(trace.launches[i].status, Status::Finished);
         ASSERT_THAT(trace.launches[i].note, ::testing::HasSubstr("a trace holds"));
     }
     expectFinding(trace, "records-dropped", trace.launches[2].where.line);
+}
+
+TEST_F(Failures, RepeatsLeaveRoomForEachKernelsFirstLaunch) {
+    const Trace trace = record({{"contest.cu"}});
+    ASSERT_EQ(trace.launches.size(), 60U);
+    for (const std::size_t launch : {0, 4, 20, 40}) expectWhole(trace.launches[launch]);
+}
+
+TEST_F(Failures, CallsThatFailUncheckedAreNamed) {
+    const Trace trace = record({{"failed_calls.cu"}});
+    expectFinding(trace, "failed-call", 11);
+    expectFinding(trace, "failed-call", 13);
+}
+
+TEST_F(Failures, LaunchesFromTheDeviceAreSaidToBeMissing) {
+    const Trace trace = record({{"nested.cu"}, {}, "-rdc=true"});
+    ASSERT_EQ(trace.launches.size(), 1U);
+    expectWhole(trace.launches[0]);
+    EXPECT_THAT(trace.losses, ::testing::ElementsAre(::testing::StartsWith("parent can launch kernels")));
 }
 
 TEST_F(Failures, FloodsOfCallsAndOutputAreBounded) {
