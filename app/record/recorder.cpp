@@ -22,12 +22,19 @@ struct Subject {
     bool reentrant = false;
 };
 
+/// A bundled lesson does not change, so it is read once and not for each move of a slider.
+LessonChoice lessonNamed(const std::string& name) {
+    thread_local std::map<std::string, LessonChoice> bundled;
+    if (const auto known = bundled.find(name); known != bundled.end()) return known->second;
+    const auto choice = findLesson(name);
+    if (!choice) throw UsageError(fmt::format("There is no lesson '{}'. `warpsight lessons` lists them.", name));
+    if (choice->lesson.bundled) bundled[name] = *choice;
+    return *choice;
+}
+
 /// Fills in what a lesson's variant says and the request does not.
 Subject applyLesson(RecordRequest& request) {
-    const auto choice = findLesson(request.lesson);
-    if (!choice)
-        throw UsageError(fmt::format("There is no lesson '{}'. `warpsight lessons` lists them.", request.lesson));
-    const auto& [lesson, variant] = *choice;
+    const auto [lesson, variant] = lessonNamed(request.lesson);
     if (request.arguments.empty()) request.arguments = variant.arguments;
     if (isSandbox(lesson.name) && lesson.bundled && !request.arguments.empty()) {
         const std::vector<SandboxLaunch> launches = parseSandboxLaunches(request.arguments);

@@ -17,6 +17,7 @@
 #include <QTest>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace warpsight {
@@ -34,7 +35,10 @@ public:
         m_window.resize(1920, 1080);
         m_window.show();
         for (QWidget* widget : m_window.findChildren<QWidget*>()) {
-            if (dynamic_cast<ViewWidget*>(widget)) widget->installEventFilter(this);
+            if (dynamic_cast<ViewWidget*>(widget)) {
+                widget->installEventFilter(this);
+                m_views.push_back(widget);
+            }
             if (widget->accessibleName() == "Grid x") m_blocks = qobject_cast<QSpinBox*>(widget);
         }
         connect(&workbench(), &Workbench::notice, this, [this](const QString& text, Severity severity) {
@@ -66,8 +70,8 @@ public:
     }
 
 protected:
-    bool eventFilter(QObject*, QEvent* event) override {
-        if (event->type() == QEvent::Paint && m_arrivedMs >= 0) m_painted = true;
+    bool eventFilter(QObject* view, QEvent* event) override {
+        if (event->type() == QEvent::Paint && m_arrivedMs >= 0) m_painted.insert(view);
         return false;
     }
 
@@ -76,11 +80,11 @@ private:
 
     double untilPainted(const std::function<void()>& act) {
         m_arrivedMs = -1;
-        m_painted = false;
+        m_painted.clear();
         m_clock.start();
         act();
-        // Qt paints all that is due in one pass, which has ended by the time that the event loop returns.
-        runUntil([&] { return m_painted; });
+        const auto isDone = [&](QWidget* view) { return m_painted.contains(view) || view->visibleRegion().isEmpty(); };
+        runUntil([&] { return !m_painted.empty() && std::ranges::all_of(m_views, isDone); });
         return elapsedMs();
     }
 
@@ -100,7 +104,8 @@ private:
     QElapsedTimer m_clock;
     QString m_problem;
     double m_arrivedMs = -1;
-    bool m_painted = false;
+    std::vector<QWidget*> m_views;
+    std::set<QObject*> m_painted; ///< Since the result arrived.
 };
 
 double quantile(std::vector<double> values, double share) {

@@ -1,36 +1,74 @@
 #include "gui/core/view_image.h"
 
+#include <QThreadPool>
 #include <QtMath>
 
-namespace warpsight {
+#include <array>
 
-ViewImage::ViewImage(std::unique_ptr<View> view) : m_view(std::move(view)) {
-    m_thread.setMaxThreadCount(1);
-    m_thread.setExpiryTimeout(-1);
+namespace warpsight {
+namespace {
+
+/// In turn. They are few, since each loads the fonts anew, and each ends with the last view that uses it.
+std::shared_ptr<QThreadPool> nextPaintingThread() {
+    static std::array<std::weak_ptr<QThreadPool>, 4> threads;
+    static int turn = 0;
+    std::weak_ptr<QThreadPool>& next = threads[turn++ % std::min<int>(threads.size(), QThread::idealThreadCount())];
+    if (auto running = next.lock()) return running;
+    auto thread = std::make_shared<QThreadPool>();
+    thread->setMaxThreadCount(1);
+    thread->setExpiryTimeout(-1);
+    next = thread;
+    return thread;
 }
+
+} // namespace
 
 ViewImage::~ViewImage() {
-    if (!m_image.isNull()) m_thread.start([this] { m_view.reset(); });
+    if (!m_thread) return;
+    start([this] { m_view.reset(); });
+    m_work.wait();
 }
 
-bool ViewImage::fits(QSize size, double pixelRatio) const {
-    return size == m_size && pixelRatio == m_image.devicePixelRatio();
+void ViewImage::start(std::function<void()> work) {
+    const auto task = std::make_shared<std::packaged_task<void()>>(std::move(work));
+    m_work = task->get_future();
+    m_thread->start([task] { (*task)(); });
 }
 
-std::future<void> ViewImage::paint(QSize size, double pixelRatio, const ViewState& state) {
+void ViewImage::paint(QSize size, double pixelRatio, const ViewState& state) {
+    finish();
+    if (!m_thread) m_thread = nextPaintingThread();
     if (!fits(size, pixelRatio)) {
         m_size = size;
+        m_pixelRatio = pixelRatio;
         m_image = QImage(qCeil(size.width() * pixelRatio), qCeil(size.height() * pixelRatio), QImage::Format_RGB32);
         m_image.setDevicePixelRatio(pixelRatio);
     }
-    const auto task = std::make_shared<std::packaged_task<void()>>([this, &state] {
+    start([this, state] {
         QPainter painter(&m_image);
         // At a fractional ratio, the image is a part of a pixel larger than the widget.
         m_view->paint(painter, m_image.deviceIndependentSize(), state);
     });
-    std::future<void> painted = task->get_future();
-    m_thread.start([task] { (*task)(); });
-    return painted;
+}
+
+void ViewImage::finish() {
+    if (m_work.valid()) m_work.get();
+}
+
+View& ViewImage::view() {
+    finish();
+    return *m_view;
+}
+
+const QImage& ViewImage::image() {
+    finish();
+    return m_image;
+}
+
+void ViewImage::discard() {
+    finish();
+    m_image = {};
+    m_size = {};
 }
 
 } // namespace warpsight

@@ -5,12 +5,17 @@
 
 #include <QApplication>
 #include <QMouseEvent>
+#include <QPointer>
 #include <QToolTip>
+#include <QWindow>
+
+#include <utility>
 
 namespace warpsight {
 namespace {
 
-std::vector<ViewWidget*> allViewWidgets;
+/// Those that have changed since the last frame.
+QList<QPointer<ViewWidget>> awaitingFrame;
 
 } // namespace
 
@@ -21,7 +26,7 @@ ViewWidget::ViewWidget(std::unique_ptr<View> shown, Player& player, QWidget* par
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setAccessibleName(view().title() + " view");
-    allViewWidgets.push_back(this);
+
     connect(&player, &Player::changed, this, &ViewWidget::redraw);
     connect(&player, &Player::selectionChanged, this, [this] {
         const ViewState& state = m_player.state();
@@ -33,9 +38,7 @@ ViewWidget::ViewWidget(std::unique_ptr<View> shown, Player& player, QWidget* par
     });
 }
 
-ViewWidget::~ViewWidget() {
-    std::erase(allViewWidgets, this);
-}
+ViewWidget::~ViewWidget() = default;
 
 View& ViewWidget::view() const {
     return m_picture->view();
@@ -43,7 +46,8 @@ View& ViewWidget::view() const {
 
 void ViewWidget::redraw() {
     m_changed = true;
-    update();
+    if (awaitingFrame.isEmpty()) QMetaObject::invokeMethod(qApp, &ViewWidget::paintFrame, Qt::QueuedConnection);
+    if (!awaitingFrame.contains(this)) awaitingFrame.append(this);
 }
 
 bool ViewWidget::event(QEvent* event) {
@@ -62,24 +66,37 @@ bool ViewWidget::event(QEvent* event) {
     return true;
 }
 
-bool ViewWidget::isOutdated() const {
-    return m_changed || !m_picture->fits(size(), devicePixelRatio());
-}
-
-/// Qt asks for one widget after another, so the first to be asked has all of the frame's views painted at once.
-void ViewWidget::paintWithTheOthers() {
-    std::vector<std::future<void>> paintings;
-    for (ViewWidget* each : allViewWidgets) {
-        if (each != this && (!each->isOutdated() || each->visibleRegion().isEmpty())) continue;
-        each->m_changed = false;
-        paintings.push_back(each->m_picture->paint(each->size(), each->devicePixelRatio(), each->state()));
+/// The views paint on their threads while Qt paints the other widgets, and are then put on the screen together.
+void ViewWidget::paintFrame() {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    std::vector<ViewWidget*> due;
+    for (ViewWidget* each : std::exchange(awaitingFrame, {})) {
+        if (!each) continue;
+        const QWindow* const frame = each->window()->windowHandle();
+        if (frame && frame->isExposed() && !each->visibleRegion().isEmpty()) {
+            each->startIfOutdated();
+            each->m_onScreen = false;
+            due.push_back(each);
+        } else {
+            each->m_picture->discard();
+            each->update();
+        }
     }
-    for (const std::future<void>& painting : paintings) painting.wait();
-    for (std::future<void>& painting : paintings) painting.get();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+    for (ViewWidget* each : due)
+        if (!each->m_onScreen) each->update();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::UpdateRequest);
+    for (ViewWidget* each : due) each->m_picture->finish();
 }
 
-void ViewWidget::paintEvent(QPaintEvent*) {
-    if (isOutdated()) paintWithTheOthers();
+void ViewWidget::startIfOutdated() {
+    if (std::exchange(m_changed, false) || !m_picture->fits(size(), devicePixelRatio()))
+        m_picture->paint(size(), devicePixelRatio(), state());
+}
+
+void ViewWidget::paintEvent(QPaintEvent* event) {
+    m_onScreen = event->region() == rect();
+    startIfOutdated();
     QPainter(this).drawImage(0, 0, m_picture->image());
 }
 

@@ -36,11 +36,12 @@ protected:
 private:
     void send(Gesture::Kind kind, const QSinglePointEvent& event, QPointF notches = {});
 
-    bool isOutdated() const;
-    void paintWithTheOthers();
+    static void paintFrame();
+    void startIfOutdated();
 
     std::unique_ptr<ViewImage> m_picture;
-    bool m_changed = true;
+    bool m_changed = true;   ///< Since its picture was started.
+    bool m_onScreen = false; ///< All of it has been painted in this frame, as what lies under an overlay is.
     Player& m_player;
     QPointF m_pressedAt;
     Qt::MouseButton m_button = Qt::NoButton;

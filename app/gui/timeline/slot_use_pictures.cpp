@@ -1,5 +1,7 @@
 #include "gui/timeline/slot_use_pictures.h"
 
+#include "trace/parallel.h"
+
 #include <algorithm>
 #include <bit>
 
@@ -7,6 +9,7 @@ namespace warpsight {
 namespace {
 
 constexpr int heatLevels = 32;
+constexpr std::size_t pixelsPerShare = 100'000;
 
 /// The bucket under the middle of each pixel column of the visible part.
 std::vector<std::uint32_t> bucketsByColumn(const Canvas& canvas, const TimelineLayout& layout, const SlotUse& use,
@@ -69,33 +72,36 @@ void drawHeatBand(const Canvas& canvas, const ViewState& state, const TimelineLa
     const std::size_t count = band.rows.size();
     const int stripeShift = canvas.pixel() < 0.7 ? 3 : 2;
     QImage image(static_cast<int>(columns.size()), static_cast<int>(height), QImage::Format_RGB32);
-    std::vector<float> warps(use.buckets);
-    std::vector<std::uint8_t> hues(use.buckets);
-    for (std::size_t y = 0; y < height; ++y) {
-        auto* const line = reinterpret_cast<QRgb*>(image.scanLine(static_cast<int>(y)));
-        const std::size_t first = y * count / height;
-        const std::size_t next = (y + 1) * count / height;
-        if (height >= 4 * count && next != first && count > 1) {
-            std::fill_n(line, columns.size(), theme.card.rgb());
-            continue;
+    uchar* const pixels = image.bits();
+    forEachShare(height, pixelsPerShare / columns.size(), [&](std::size_t begin, std::size_t end) {
+        std::vector<float> warps(use.buckets);
+        std::vector<std::uint8_t> hues(use.buckets);
+        for (std::size_t y = begin; y < end; ++y) {
+            auto* const line = reinterpret_cast<QRgb*>(pixels + y * image.bytesPerLine());
+            const std::size_t first = y * count / height;
+            const std::size_t next = (y + 1) * count / height;
+            if (height >= 4 * count && next != first && count > 1) {
+                std::fill_n(line, columns.size(), theme.card.rgb());
+                continue;
+            }
+            const float* rowWarps = &use.warps[band.rows[first] * use.buckets];
+            const std::uint8_t* rowHues = &use.hues[band.rows[first] * use.buckets];
+            for (std::size_t other = first + 1; other < next; ++other) { // Several SMs share this line of pixels.
+                const std::size_t at = band.rows[other] * use.buckets;
+                std::transform(rowWarps, rowWarps + use.buckets, &use.warps[at], warps.begin(), std::plus());
+                std::transform(rowHues, rowHues + use.buckets, &use.hues[at], hues.begin(), std::bit_or());
+                rowWarps = warps.data();
+                rowHues = hues.data();
+            }
+            const float perWarp = heatLevels / (slots * std::max<std::size_t>(next - first, 1));
+            for (std::size_t x = 0; x < columns.size(); ++x) {
+                const std::uint8_t set = rowHues[columns[x]];
+                line[x] = set ? colors[stripes[set][((x + y) >> stripeShift) % 24]]
+                                      [std::clamp(static_cast<int>(rowWarps[columns[x]] * perWarp), 0, heatLevels)]
+                              : idle;
+            }
         }
-        const float* rowWarps = &use.warps[band.rows[first] * use.buckets];
-        const std::uint8_t* rowHues = &use.hues[band.rows[first] * use.buckets];
-        for (std::size_t other = first + 1; other < next; ++other) { // Several SMs share this line of pixels.
-            const std::size_t at = band.rows[other] * use.buckets;
-            std::transform(rowWarps, rowWarps + use.buckets, &use.warps[at], warps.begin(), std::plus());
-            std::transform(rowHues, rowHues + use.buckets, &use.hues[at], hues.begin(), std::bit_or());
-            rowWarps = warps.data();
-            rowHues = hues.data();
-        }
-        const float perWarp = heatLevels / (slots * std::max<std::size_t>(next - first, 1));
-        for (std::size_t x = 0; x < columns.size(); ++x) {
-            const std::uint8_t set = rowHues[columns[x]];
-            line[x] = set ? colors[stripes[set][((x + y) >> stripeShift) % 24]]
-                                  [std::clamp(static_cast<int>(rowWarps[columns[x]] * perWarp), 0, heatLevels)]
-                          : idle;
-        }
-    }
+    });
     canvas.image({band.rect.topLeft(), QSizeF(image.size()) * canvas.pixel()}, image);
 }
 
@@ -111,7 +117,8 @@ void drawSlotShare(const Canvas& canvas, const ViewState& state, const TimelineL
     canvas.text(tag, text, Type::Small, state.theme.text, Qt::AlignHCenter);
 }
 
-void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineLayout& layout, const SlotUse& use) {
+void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineLayout& layout, const SlotUse& use,
+                   const SlotUse& ghostUse) {
     const Theme& theme = state.theme;
     const QRectF& rect = layout.curve;
     if (rect.height() < 8) return;
@@ -135,9 +142,8 @@ void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineL
         canvas.fill({step.topLeft(), QSizeF(step.width(), std::min(1.5, step.height()))}, theme.muted);
     });
     if (!state.ghost) return;
-    const Nanos shiftNs = state.originNs - state.ghostOriginNs;
     QPolygonF line;
-    forEachStep(*state.ghost, state.ghost->slotUse(layout.visible.shifted(-shiftNs), use.buckets), shiftNs,
+    forEachStep(*state.ghost, ghostUse, state.originNs - state.ghostOriginNs,
                 [&](const QRectF& step) { line << step.topLeft() << step.topRight(); });
     canvas.painter().setPen(QPen(theme.text, 0, Qt::DashLine));
     canvas.painter().drawPolyline(line);

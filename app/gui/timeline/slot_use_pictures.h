@@ -10,7 +10,8 @@ void drawHeatBand(const Canvas& canvas, const ViewState& state, const TimelineLa
                   const TimelineLayout::SmBand& band);
 
 /// The share of all warp slots that is in use, with the ghost's as a dashed line.
-void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineLayout& layout, const SlotUse& use);
+void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineLayout& layout, const SlotUse& use,
+                   const SlotUse& ghostUse);
 
 /// The curve's value beside the playhead.
 void drawSlotShare(const Canvas& canvas, const ViewState& state, const TimelineLayout& layout);

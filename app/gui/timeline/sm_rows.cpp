@@ -4,6 +4,7 @@
 #include "analysis/placement.h"
 #include "gui/core/phase_marks.h"
 #include "gui/timeline/slot_use_pictures.h"
+#include "trace/parallel.h"
 #include "trace/text.h"
 
 #include <algorithm>
@@ -108,8 +109,16 @@ void SmRows::draw(const Canvas& canvas, const ViewState& state, const TimelineLa
     if (layout.visible.lengthNs() <= 0) return;
 
     const double columns = (layout.xOf(layout.visible.endNs) - layout.plot.left()) / std::max(canvas.pixel(), 1.0);
-    const SlotUse use = index.slotUse(layout.visible, std::max(1.0, columns - 1));
-    drawSlotCurve(canvas, state, layout, use);
+    const std::size_t buckets = std::max(1.0, columns - 1);
+    SlotUse use;
+    SlotUse ghostUse;
+    forEachInParallel(state.ghost ? 2 : 1, [&](std::size_t which) {
+        if (which == 0)
+            use = index.slotUse(layout.visible, buckets);
+        else
+            ghostUse = state.ghost->slotUse(layout.visible.shifted(state.ghostOriginNs - state.originNs), buckets);
+    });
+    drawSlotCurve(canvas, state, layout, use, ghostUse);
 
     const std::uint64_t count = countBlocksDuring(index, layout.visible);
     const bool anyTall = std::ranges::any_of(layout.bands, [&](const auto& band) { return showsBlocks(layout, band); });
