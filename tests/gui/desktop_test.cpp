@@ -19,16 +19,6 @@ using ::testing::HasSubstr;
 
 class DesktopTest : public WindowTest {
 protected:
-    void runThrough(const QString& via) {
-        whenAsked([via](QWidget& dialog) {
-            dialog.findChild<QLineEdit*>()->setText(via);
-            QTest::keyClick(&dialog, Qt::Key_Return);
-        });
-        command("Run on another machine");
-        ASSERT_TRUE(QTest::qWaitFor([&] { return window.workbench().recorder().hello().has_value(); }, 30'000));
-        ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
-    }
-
     std::string liveHint() { return control("Live runs").toolTip().toStdString(); }
 
     QString recording = qt(fixture("format-1/hello.warp").string());

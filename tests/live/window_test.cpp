@@ -6,6 +6,7 @@
 #include "analysis/pacing.h"
 #include "gui/editor/code_edit.h"
 #include "gui/window/features.h"
+#include "support/loopback_ssh.h"
 #include "support/paths.h"
 
 #include <QApplication>
@@ -13,6 +14,7 @@
 #include <QLineEdit>
 #include <QListWidget>
 #include <QSignalSpy>
+#include <QSpinBox>
 
 namespace warpsight::testing {
 namespace {
@@ -131,6 +133,22 @@ TEST_F(LiveWindowTest, RecordsAPastedProgramOnceItCompiles) {
     EXPECT_EQ(notice(), "");
     expectWarpDrawn();
     screenshot("live-program");
+}
+
+TEST_F(LiveWindowTest, SlidersRunOnAnotherMachine) {
+    if (!LoopbackSsh::isAvailable()) GTEST_SKIP() << "OpenSSH's server is not installed.";
+    const LoopbackSsh ssh;
+    runThrough(qt(ssh.via() + " " + (installDir() / "bin/warpsight").string()));
+    openProgram("two_sites.cu");
+    run();
+    auto& blocks = control<QSpinBox>("Grid x");
+    for (const std::uint32_t count : {7U, 300U}) {
+        blocks.setValue(static_cast<int>(count));
+        settle();
+        EXPECT_EQ(trace().origin, Trace::Origin::Measured);
+        EXPECT_EQ(trace().launches.at(0).shape.grid.x, count);
+        EXPECT_EQ(warpsRecorded(trace().launches[0]), trace().launches[0].shape.warpCount());
+    }
 }
 
 TEST_F(LiveWindowTest, LivesThroughAFault) {

@@ -109,7 +109,7 @@ private:
             "used ({:.0f}%), over {}.",
             m_kernel, toString(accesses.kind), formatMean(accesses.costPerRequest()),
             formatMean(static_cast<double>(accesses.leastCost) / accesses.requests), formatCount(accesses.bytesUsed),
-            formatCount(accesses.cost * sectorBytes), 100.0 * accesses.bytesUsed / (accesses.cost * sectorBytes),
+            formatCount(accesses.cost * sectorBytes), 100 * accesses.shareOfSectorsUsed(),
             formatCount(accesses.requests, "request"));
         finding->advice = "Let neighbouring threads use neighbouring addresses: make threadIdx.x the index that varies "
                           "fastest, or stage the data in shared memory.";

@@ -158,6 +158,10 @@ private:
 
 } // namespace
 
+double AccessStats::shareOfSectorsUsed() const {
+    return static_cast<double>(bytesUsed) / (cost * sectorBytes);
+}
+
 const AccessStats* LineStats::find(PathSite::Kind kind, PathSite::Space space) const {
     const auto found =
         std::ranges::find_if(accesses, [&](const AccessStats& any) { return any.kind == kind && any.space == space; });

@@ -45,6 +45,7 @@ struct AccessStats {
     /// Sectors that were not needed, or bank conflicts.
     std::uint64_t waste() const { return cost - leastCost; }
     double costPerRequest() const { return static_cast<double>(cost) / requests; }
+    double shareOfSectorsUsed() const;
 };
 
 struct BarrierStats {

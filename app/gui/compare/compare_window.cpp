@@ -1,6 +1,7 @@
 #include "gui/compare/compare_window.h"
 
 #include "gui/core/badge.h"
+#include "gui/core/badge_widget.h"
 #include "gui/core/view_widget.h"
 #include "gui/views.h"
 #include "gui/window/icons.h"
@@ -21,29 +22,6 @@ namespace {
 
 constexpr int scrubberSteps = 1000;
 constexpr std::uint64_t mostBlocksMarked = 200'000;
-
-class SideBadge : public QWidget {
-public:
-    explicit SideBadge(const Player& player) : m_player(player) {
-        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        setMinimumSize(300, static_cast<int>(badgeHeight));
-        connect(&player, &Player::traceChanged, this, [this] {
-            setAccessibleName(badgeText(m_player.state().trace()));
-            update();
-        });
-    }
-
-protected:
-    void paintEvent(QPaintEvent*) override {
-        if (!m_player.hasTrace()) return;
-        QPainter painter(this);
-        drawBadge(Canvas(painter, size(), m_player.state().theme, m_texts), rect(), m_player.state().trace());
-    }
-
-private:
-    const Player& m_player;
-    TextCache m_texts;
-};
 
 QLabel* plainLabel(const char* name) {
     auto* label = new QLabel;
@@ -157,7 +135,10 @@ QLayout* CompareWindow::makeSide(int which) {
     head->setSpacing(8);
     head->addWidget(side.name, 2);
     head->addWidget(side.chooser);
-    head->addWidget(new SideBadge(side.player), 3);
+    auto* badge = new BadgeWidget(side.player);
+    badge->setMinimumWidth(300);
+    badge->setFixedHeight(static_cast<int>(badgeHeight));
+    head->addWidget(badge, 3);
     auto* top = new QHBoxLayout;
     top->addWidget(comparedView("grid", which, side.player), 3);
     top->addWidget(comparedView("gpu", which, side.player), 7);

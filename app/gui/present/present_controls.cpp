@@ -1,7 +1,7 @@
 // Present's heading and its row of buttons.
 #include "analysis/labels.h"
 #include "analysis/moment.h"
-#include "gui/core/badge.h"
+#include "gui/core/badge_widget.h"
 #include "gui/present/present_window.h"
 
 #include <QAction>
@@ -11,38 +11,6 @@
 
 namespace warpsight {
 namespace {
-
-class PresentBadge : public QWidget {
-public:
-    explicit PresentBadge(const Player& player) : m_player(player) {
-        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-        connect(&player, &Player::traceChanged, this, &PresentBadge::refresh);
-        refresh();
-    }
-
-private:
-    void refresh() {
-        if (!m_player.hasTrace()) return update();
-        setAccessibleName(badgeText(m_player.state().trace()));
-        QString caveats;
-        for (const std::string& caveat : caveatsOf(m_player.state().trace()))
-            caveats += "<p>" + qt(caveat).toHtmlEscaped() + "</p>";
-        setToolTip(caveats);
-        update();
-    }
-
-    void paintEvent(QPaintEvent*) override {
-        if (!m_player.hasTrace()) return;
-        const ViewState& state = m_player.state();
-        QPainter painter(this);
-        painter.scale(state.theme.scale, state.theme.scale);
-        const Canvas canvas(painter, QSizeF(size()) / state.theme.scale, state.theme, m_texts);
-        drawBadge(canvas, canvas.bounds(), state.trace());
-    }
-
-    const Player& m_player;
-    TextCache m_texts;
-};
 
 QMenu* menuUnder(QToolButton* button) {
     button->setMenu(new QMenu(button));
@@ -94,7 +62,7 @@ QBoxLayout* PresentWindow::makeHeading() {
                            .replace('&', "&&") +
                        " ▾");
     });
-    row->addWidget(new PresentBadge(m_player), 1);
+    row->addWidget(new BadgeWidget(m_player), 1);
     return row;
 }
 

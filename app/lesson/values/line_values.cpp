@@ -76,11 +76,7 @@ std::vector<NamedValue> lineValues() {
         namedValue("last_warp", Number, [](Q q) { return mostAwaitedWarp(q); }),
 
         namedValue("sectors(\"code\")", Number, [](Q q) { return quotedAccesses(q, Global).costPerRequest(); }),
-        namedValue("sector_use(\"code\")", Share,
-                   [](Q q) {
-                       const AccessStats& accesses = quotedAccesses(q, Global);
-                       return static_cast<double>(accesses.bytesUsed) / (accesses.cost * sectorBytes);
-                   }),
+        namedValue("sector_use(\"code\")", Share, [](Q q) { return quotedAccesses(q, Global).shareOfSectorsUsed(); }),
         namedValue("passes(\"code\")", Number, [](Q q) { return quotedAccesses(q, Shared).costPerRequest(); }),
     };
 }

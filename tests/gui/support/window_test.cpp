@@ -7,6 +7,7 @@
 #include <QApplication>
 #include <QDir>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
 #include <QSettings>
 
@@ -51,6 +52,16 @@ void WindowTest::open(const QString& input) {
 void WindowTest::open(const Trace& made) {
     saveTrace(made, folder.path() / "made-up.warp");
     open(qt((folder.path() / "made-up.warp").string()));
+}
+
+void WindowTest::runThrough(const QString& via) {
+    whenAsked([via](QWidget& dialog) {
+        dialog.findChild<QLineEdit*>()->setText(via);
+        QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    command("Run on another machine");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return window.workbench().recorder().hello().has_value(); }, 30'000));
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
 }
 
 void WindowTest::connectGpu() {

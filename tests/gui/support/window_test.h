@@ -31,6 +31,8 @@ protected:
     void open(const Trace& made);
     /// A recorder on a made-up GPU.
     void connectGpu();
+    /// A recorder behind this command, chosen in the dialog.
+    void runThrough(const QString& via);
 
     /// Throws if no widget has this accessible name.
     template <class Widget = QWidget>
