@@ -33,6 +33,9 @@ BlockIndex::BlockIndex(const Launch& launch) : m_warps(launch.warps), m_warpsPer
             m_warpsPerBlock == 1 ? m_warps[block] : m_stamps.emplace_back(stampOfBlock(warpsOf(block)));
         if (stamp.state == Stamp::Missing) return std::nullopt;
         if (stamp.state == Stamp::Entered) ++m_enteredOnly;
+        Nanos warpNs = 0;
+        for (const Stamp& warp : warpsOf(block)) warpNs += warp.state == Stamp::Missing ? 0 : warp.endNs - warp.startNs;
+        m_warpNs += static_cast<double>(warpNs);
         const Span span = spanOf(stamp);
         shortestNs = std::min(shortestNs, span.lengthNs());
         m_longestNs = std::max(m_longestNs, span.lengthNs());

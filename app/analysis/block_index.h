@@ -25,6 +25,8 @@ public:
     Index enteredOnly() const { return m_enteredOnly; }
     Nanos shortestNs() const { return m_shortestNs; }
     Nanos longestNs() const { return m_longestNs; }
+    /// The time for which its warps were resident, added up.
+    double warpNs() const { return m_warpNs; }
 
     /// Calls `visit(block, stamp)` for each recorded block that overlaps the window, in order of block.
     template <class Visit>
@@ -48,6 +50,7 @@ private:
     Index m_enteredOnly = 0;
     Nanos m_shortestNs = 0;
     Nanos m_longestNs = 0;
+    double m_warpNs = 0;
 };
 
 } // namespace warpsight

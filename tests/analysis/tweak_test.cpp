@@ -30,12 +30,13 @@ TEST(LaunchFit, ObservesBlocksAndSlotsInUse) {
     builder.launch("bare", {{1}, {1}}, 0, 1000).warps.clear();
     const Trace trace = builder.build();
     const auto observed = [&](Index launch) {
-        return observedOccupancy(trace, trace.launches[launch]).value_or(ObservedOccupancy{});
+        return observedOccupancy(trace, trace.launches[launch], BlockIndex(trace.launches[launch]))
+            .value_or(ObservedOccupancy{});
     };
     EXPECT_EQ(observed(0).mostBlocksPerSm, 2U);
     EXPECT_DOUBLE_EQ(observed(0).slotShare, 0.75);
     EXPECT_NEAR(observed(1).slotShare, 1, 0.001);
-    EXPECT_FALSE(observedOccupancy(trace, trace.launches[2]));
+    EXPECT_FALSE(observedOccupancy(trace, trace.launches[2], BlockIndex(trace.launches[2])));
 }
 
 TEST(ShapeFields, TheLockCoversTheSameThreadsWithoutDrifting) {

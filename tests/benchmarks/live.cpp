@@ -56,7 +56,11 @@ public:
 
     void run(RecordRequest program) {
         workbench().setProgram(std::move(program));
-        untilPainted([&] { workbench().run(); });
+        m_arrivedMs = -1;
+        m_clock.start();
+        workbench().run();
+        runUntil([&] { return m_arrivedMs >= 0; });
+        QCoreApplication::processEvents();
     }
 
     /// Types the number of blocks, and returns the time from Enter to the end of the painting.
@@ -71,7 +75,7 @@ public:
 
 protected:
     bool eventFilter(QObject* view, QEvent* event) override {
-        if (event->type() == QEvent::Paint && m_arrivedMs >= 0) m_painted.insert(view);
+        if (event->type() == QEvent::Paint && m_arrivedMs >= 0) m_unpainted.erase(view);
         return false;
     }
 
@@ -80,11 +84,12 @@ private:
 
     double untilPainted(const std::function<void()>& act) {
         m_arrivedMs = -1;
-        m_painted.clear();
+        for (QWidget* view : m_views)
+            if (!view->visibleRegion().isEmpty()) m_unpainted.insert(view);
+        if (m_unpainted.empty()) throw Error("No view is on show.");
         m_clock.start();
         act();
-        const auto isDone = [&](QWidget* view) { return m_painted.contains(view) || view->visibleRegion().isEmpty(); };
-        runUntil([&] { return !m_painted.empty() && std::ranges::all_of(m_views, isDone); });
+        runUntil([&] { return m_unpainted.empty(); });
         return elapsedMs();
     }
 
@@ -105,7 +110,7 @@ private:
     QString m_problem;
     double m_arrivedMs = -1;
     std::vector<QWidget*> m_views;
-    std::set<QObject*> m_painted; ///< Since the result arrived.
+    std::set<QObject*> m_unpainted; ///< On show, and not painted since the result arrived.
 };
 
 double quantile(std::vector<double> values, double share) {

@@ -5,35 +5,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
-#include <map>
+
 #include <span>
 #include <utility>
 
 namespace warpsight {
 namespace {
 
-/// Among the first `blocks`. It looks no further once an SM has reached `limit`.
-std::uint32_t mostBlocksOnOneSm(const Launch& launch, std::uint64_t blocks, std::uint32_t limit) {
+/// It looks no further once an SM has reached `limit`.
+std::uint32_t mostBlocksOnOneSm(std::span<const Stamp> blocks, std::uint32_t limit) {
     struct Change {
         Nanos timeNs;
         int blocks; ///< Ends sort before starts.
         auto operator<=>(const Change&) const = default;
     };
     std::vector<std::vector<Change>> changesBySm;
-    const std::uint64_t perBlock = launch.shape.warpsPerBlock();
-    for (std::uint64_t block = 0; block < blocks; ++block) {
-        std::optional<Stamp> stay;
-        for (const Stamp& warp : std::span(launch.warps).subspan(block * perBlock, perBlock)) {
-            if (warp.state != Stamp::Complete && warp.state != Stamp::Entered) continue;
-            if (!stay) stay = warp;
-            stay->startNs = std::min(stay->startNs, warp.startNs);
-            stay->endNs = std::max(stay->endNs, warp.endNs);
-        }
-        if (!stay) continue;
-        if (stay->sm >= changesBySm.size()) changesBySm.resize(stay->sm + 1);
-        std::vector<Change>& changes = changesBySm[stay->sm];
-        changes.insert(changes.end(), {{stay->startNs, 1}, {stay->endNs, -1}});
+    for (const Stamp& block : blocks) {
+        if (block.state != Stamp::Complete && block.state != Stamp::Entered) continue;
+        if (block.sm >= changesBySm.size()) changesBySm.resize(block.sm + 1);
+        changesBySm[block.sm].insert(changesBySm[block.sm].end(), {{block.startNs, 1}, {block.endNs, -1}});
     }
     int most = changesBySm.empty() ? 0 : 1; // A block shorter than the timer's step still ran.
     for (std::vector<Change>& changes : changesBySm) {
@@ -47,28 +37,16 @@ std::uint32_t mostBlocksOnOneSm(const Launch& launch, std::uint64_t blocks, std:
 
 } // namespace
 
-std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Launch& launch) {
-    constexpr std::size_t mostSamples = 10'000;
-    // An odd step meets every warp number of the usual block sizes.
-    const std::size_t step = (launch.warps.size() / mostSamples) | 1;
-    double residentNs = 0;
-    Nanos firstNs = std::numeric_limits<Nanos>::max();
-    Nanos lastNs = std::numeric_limits<Nanos>::min();
-    for (std::size_t i = 0; i < launch.warps.size(); i += step) {
-        const Stamp& warp = launch.warps[i];
-        if (warp.state == Stamp::Missing) continue;
-        residentNs += static_cast<double>(warp.endNs - warp.startNs) * static_cast<double>(step);
-        firstNs = std::min(firstNs, warp.startNs);
-        lastNs = std::max(lastNs, warp.endNs);
-    }
-    if (firstNs > lastNs) return std::nullopt;
+std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Launch& launch, const BlockIndex& blocks) {
+    const SpanTree::Group all = blocks.tree().all();
+    if (all.count == 0) return std::nullopt;
     const Device& device = trace.deviceOf(launch);
     const std::uint32_t perSm = occupancyOf(device, trace.kernels[launch.kernel], launch.shape).blocksPerSm;
-    const double slotNs = static_cast<double>(device.warpsPerSm * device.smIds.size()) *
-                          static_cast<double>(std::max<Nanos>(1, lastNs - firstNs));
-    return ObservedOccupancy{
-        mostBlocksOnOneSm(launch, std::min(launch.shape.grid.count(), 2 * device.smIds.size() * perSm), perSm),
-        std::min(1.0, residentNs / slotNs)};
+    const double slotNs =
+        static_cast<double>(device.warpsPerSm * device.smIds.size()) * static_cast<double>(all.hull.lengthNs());
+    const std::size_t twoWaves = std::min(blocks.stamps().size(), 2 * device.smIds.size() * perSm);
+    return ObservedOccupancy{mostBlocksOnOneSm(blocks.stamps().first(twoWaves), perSm),
+                             std::min(1.0, blocks.warpNs() / slotNs)};
 }
 
 double theoreticalSlotShare(const Device& device, const Occupancy& occupancy, const Shape& shape) {

@@ -1,6 +1,7 @@
 // How a launch fits its GPU, in theory and in a trace, and the words for it.
 #pragma once
 
+#include "analysis/block_index.h"
 #include "analysis/occupancy.h"
 
 namespace warpsight {
@@ -11,8 +12,8 @@ struct ObservedOccupancy {
     double slotShare = 0;              ///< Of all the GPU's warp slots, averaged over the time that its warps span.
 };
 
-/// Nothing if no warps were recorded. It takes bounded time: a launch of over 100,000 warps is sampled.
-std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Launch& launch);
+/// Nothing if no warps were recorded.
+std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Launch& launch, const BlockIndex& blocks);
 
 /// The share of warp slots that a full wave fills.
 double theoreticalSlotShare(const Device& device, const Occupancy& occupancy, const Shape& shape);

@@ -33,7 +33,8 @@ void SweepSamples::add(const Trace& trace, const Launch& launch) {
         m_point.refusal = whyIllegal(device, kernel, launch.shape).value_or("CUDA refused the launch");
     if (launch.status != Launch::Status::Finished) return;
     m_timesNs.push_back(static_cast<double>(launch.endNs - launch.startNs));
-    if (const auto observed = observedOccupancy(trace, launch)) m_slotShares.push_back(observed->slotShare);
+    if (const auto observed = observedOccupancy(trace, launch, BlockIndex(launch)))
+        m_slotShares.push_back(observed->slotShare);
 }
 
 SweepPoint SweepSamples::point() const {

@@ -101,7 +101,7 @@ OccupancyWidget::Sheet::Sheet(const ViewState& state, Index launchIndex) : hue(s
         notes << qt(describeWaves(device, fit, launch.shape));
         notes << qt(fmt::format("In theory: {} an SM, {} of warp slots", formatCount(fit.blocksPerSm, "block"),
                                 slotPercent(theoreticalSlotShare(device, fit, launch.shape))));
-        if (const auto seen = observedOccupancy(trace, launch))
+        if (const auto seen = observedOccupancy(trace, launch, state.index->blocks(launchIndex)))
             notes << qt(fmt::format("{}: at most {}, {} on average", measured ? "Measured" : "Predicted",
                                     seen->mostBlocksPerSm, slotPercent(seen->slotShare)));
         if (launch.hasTimes()) notes << qt(timeBesideGhost(state, launchIndex));
