@@ -8,9 +8,10 @@
 namespace warpsight {
 namespace {
 
-/// In turn. They are few, since each loads the fonts anew, and each ends with the last view that uses it.
+/// In turn. They are only as many as the window's usual views, since each loads the fonts anew, and each ends with the
+/// last view that uses it.
 std::shared_ptr<QThreadPool> nextPaintingThread() {
-    static std::array<std::weak_ptr<QThreadPool>, 4> threads;
+    static std::array<std::weak_ptr<QThreadPool>, 6> threads;
     static int turn = 0;
     std::weak_ptr<QThreadPool>& next = threads[turn++ % std::min<int>(threads.size(), QThread::idealThreadCount())];
     if (auto running = next.lock()) return running;
