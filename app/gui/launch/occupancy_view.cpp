@@ -160,9 +160,11 @@ void OccupancyWidget::setLaunch(Index launch) {
     const std::size_t key =
         qHashMulti(0, m_state.index->serial(), m_state.ghost ? m_state.ghost->serial() : 0, launch, m_state.hideFuture);
     if (std::exchange(m_sheetKey, key) == key) return;
+    const int heightBefore = heightForWidth(width());
     m_sheet = std::make_shared<const Sheet>(m_state, launch);
     setAccessibleDescription(m_sheet->text());
-    updateGeometry();
+    // It would lay the whole window out again.
+    if (heightForWidth(width()) != heightBefore) updateGeometry();
     update();
 }
 
