@@ -10,11 +10,15 @@ namespace {
 
 // Fitted to an H100, and used for every GPU. They decide which SMs get the last blocks of a grid, and so which SMs are
 // left empty for a grid that needs another carveout.
-constexpr double perBlockNs = 0.5;  ///< The scheduler hands out one block at a time.
-constexpr Nanos perWarpNs = 4;      ///< An SM starts one warp at a time.
-constexpr Nanos turnNs = 150;       ///< From one grid's last block to the next grid's first.
-constexpr Nanos gpcSpreadNs = 144;  ///< Some GPCs are always slower to report an exit, by up to this.
-constexpr Nanos blockSpreadNs = 48; ///< And blocks that end together are seen in any order within this.
+constexpr double perBlockNs = 0.25; ///< The scheduler hands out one block at a time.
+constexpr Nanos perWarpNs = 4;      ///< An SM starts one warp at a time, and retires one at a time.
+constexpr Nanos turnNs = 300;       ///< From one grid's last block to the next grid's first.
+// How late an exit is seen. A GPC's pairs of SMs come in chains of three, and three of the eight GPCs lie further off.
+constexpr Index pairsInChain = 3;
+constexpr Nanos perPairNs = 48;
+constexpr Nanos farGpcNs = 48;
+constexpr Nanos spreadNs = 32; ///< Chance adds up to this for each GPC, and again for each block.
+constexpr Nanos meanLagNs = perPairNs + farGpcNs * 3 / 8 + spreadNs;
 
 constexpr Nanos longestPredictionNs = 1'000'000'000'000'000;
 
@@ -43,14 +47,17 @@ BlockScheduler::BlockScheduler(const Device& device, std::uint64_t seed)
     const auto whole =
         std::stable_partition(m_gpcs.begin(), m_gpcs.end(), [](const auto& gpc) { return gpc.size() <= 2; });
     if (whole != m_gpcs.end()) std::rotate(whole, whole + m_random() % (m_gpcs.end() - whole), m_gpcs.end());
+    const std::ptrdiff_t pairs = whole - m_gpcs.begin();
     const auto sms = static_cast<Index>(m_seats.size());
     Index numbered = 0;
     for (const std::vector<Index>& gpc : m_gpcs) {
-        const auto lagNs = static_cast<Nanos>(m_random() % gpcSpreadNs);
-        for (const Index sm : gpc) {
+        const bool isFar = (&gpc - m_gpcs.data() - pairs) * 8 >= (std::ssize(m_gpcs) - pairs) * 5;
+        const Nanos lagNs = (isFar ? farGpcNs : 0) + static_cast<Nanos>(m_random() % spreadNs);
+        for (Index place = 0; place < gpc.size(); ++place) {
+            const Index sm = gpc[place];
             m_seats[sm].numbering = numbered++;
             m_seats[sm].preference = sm + sms * (gpc.size() <= 2 ? 0 : 1 + device.smIds[sm] % 2);
-            m_seats[sm].lagNs = lagNs;
+            m_seats[sm].lagNs = lagNs + perPairNs * (place / 2 % pairsInChain);
         }
     }
 }
@@ -90,6 +97,12 @@ Grid* BlockScheduler::advance(Nanos limitNs, const std::stop_token& stop) {
         }
         const Index resident = m_exits.top().resident;
         m_exits.pop();
+        Nanos& retiringUntilNs = m_seats[m_residents[resident].sm].retiringUntilNs;
+        if (nowNs < retiringUntilNs) {
+            m_exits.push({retiringUntilNs, resident});
+            continue;
+        }
+        retiringUntilNs = nowNs + perWarpNs * m_residents[resident].grid->footprint.warps;
         if (Grid* ended = retire(resident, nowNs)) return ended;
     }
     return nullptr;
@@ -185,8 +198,8 @@ void BlockScheduler::place(Index sm, Nanos nowNs) {
     --seat.room;
 
     m_busyUntilNs = std::max(m_busyUntilNs + perBlockNs, static_cast<double>(nowNs));
-    const Nanos startNs = std::max(static_cast<Nanos>(m_busyUntilNs), seat.busyUntilNs);
-    seat.busyUntilNs = startNs + perWarpNs * grid.footprint.warps;
+    const Nanos startNs = std::max(static_cast<Nanos>(m_busyUntilNs), seat.startingUntilNs);
+    seat.startingUntilNs = startNs + perWarpNs * grid.footprint.warps;
 
     const std::uint64_t index = blockInClusterOrder(grid.placed, launch.shape);
     std::span<Stamp> warps = launch.warps;
@@ -206,8 +219,8 @@ void BlockScheduler::place(Index sm, Nanos nowNs) {
     }
     if (grid.placed == 0) launch.startNs = std::max(launch.startNs, startNs - overheads.leadNs);
     launch.endNs = std::max(launch.endNs, endNs + overheads.trailNs);
-    constexpr Nanos meanLagNs = (blockSpreadNs + gpcSpreadNs) / 2;
-    const Nanos lagNs = seat.lagNs + static_cast<Nanos>(m_random() % blockSpreadNs);
+
+    const Nanos lagNs = seat.lagNs + static_cast<Nanos>(m_random() % spreadNs);
     m_exits.push({endNs + std::max<Nanos>(1, overheads.refillNs - meanLagNs) + lagNs, resident});
 
     if (++grid.placed < grid.blocks) return;

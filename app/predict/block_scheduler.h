@@ -68,8 +68,9 @@ private:
         Multiprocessor sm;
         Index preference = 0; ///< Breaks ties for room; lower wins.
         Index numbering = 0;  ///< The order of one round's blocks.
-        Nanos lagNs = 0;      ///< How late its GPC reports an exit.
-        Nanos busyUntilNs = 0;
+        Nanos lagNs = 0;      ///< How late its exits are seen.
+        Nanos startingUntilNs = 0;
+        Nanos retiringUntilNs = 0;
         std::uint32_t room = 0; ///< For the current grid.
     };
 

@@ -8,9 +8,10 @@
 namespace warpsight {
 namespace {
 
-// The host's pace beside an H100. Launches follow each other every 4 µs in a plain program, and every 7 to 11 µs in a
-// recording.
-constexpr Nanos launchCallNs = 8000;
+// The host's pace beside an H100. Depending on the host, launches follow each other every 3.5 to 6.5 µs in a plain
+// program, and every 6.5 to 8.5 µs in a recording.
+constexpr Nanos launchCallNs = 7000;
+constexpr Nanos secondCallNs = 2000;    ///< What the second call adds, at the least.
 constexpr Nanos coldCallNs = 3000;      ///< What a pause before the call adds, at the most.
 constexpr Nanos launchLatencyNs = 2000; ///< The first call is slow to return, and its kernel has started by then.
 constexpr Nanos waitCallNs = 2000;
@@ -44,7 +45,8 @@ Trace sandboxProgram(const Trace& recording, const std::vector<SandboxLaunch>& l
                 {launch.stream ? Stream::Kind::Blocking : Stream::Kind::NonBlocking, launch.priority});
         const bool isFirst = program.calls.empty();
         const Nanos issueNs = isFirst ? 0 : std::max(nowNs, program.calls.front().endNs + launch.atNs.value_or(0));
-        nowNs = issueNs + launchCallNs + std::min(issueNs - nowNs, coldCallNs);
+        nowNs = issueNs + launchCallNs +
+                std::clamp(issueNs - nowNs, program.calls.size() == 1 ? secondCallNs : 0, coldCallNs);
         const Nanos startNs = isFirst ? nowNs : nowNs + launchLatencyNs;
         program.arguments.push_back(toString(launch));
         program.launches.push_back({.stream = stream,

@@ -68,7 +68,7 @@ TEST(Accuracy, EveryRecordedPlacementEndsOnTime) {
 TEST(Accuracy, MostRandomCasesEndOnTime) {
     // The same launches do not always end the same way on the GPU, so no model has them all.
     for (const auto& [file, count, leastShare] :
-         {std::tuple("h100-recorded-cases.txt", 400U, 0.94), std::tuple("h100-plain-cases.txt", 383U, 0.89)}) {
+         {std::tuple("h100-recorded-cases.txt", 400U, 0.95), std::tuple("h100-plain-cases.txt", 383U, 0.91)}) {
         const std::vector<MeasuredCase> cases = readMeasuredCases(fixture("predict") / file);
         ASSERT_EQ(cases.size(), count);
         EXPECT_GE(std::ranges::count_if(cases, isPredicted), leastShare * count) << file;
