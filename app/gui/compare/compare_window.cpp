@@ -1,6 +1,5 @@
 #include "gui/compare/compare_window.h"
 
-#include "gui/core/badge.h"
 #include "gui/core/badge_widget.h"
 #include "gui/core/view_widget.h"
 #include "gui/views.h"
@@ -135,9 +134,8 @@ QLayout* CompareWindow::makeSide(int which) {
     head->setSpacing(8);
     head->addWidget(side.name, 2);
     head->addWidget(side.chooser);
-    auto* badge = new BadgeWidget(side.player);
+    auto* badge = new BadgeWidget(side.player, BadgeWidget::Growth::None);
     badge->setMinimumWidth(300);
-    badge->setFixedHeight(static_cast<int>(badgeHeight));
     head->addWidget(badge, 3);
     auto* top = new QHBoxLayout;
     top->addWidget(comparedView("grid", which, side.player), 3);

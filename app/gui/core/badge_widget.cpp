@@ -6,7 +6,8 @@
 
 namespace warpsight {
 
-BadgeWidget::BadgeWidget(const Player& player) : m_player(player) {
+BadgeWidget::BadgeWidget(const Player& player, Growth growth) : m_player(player), m_growth(growth) {
+    if (growth == Growth::None) setFixedHeight(static_cast<int>(badgeHeight));
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     connect(&player, &Player::traceChanged, this, &BadgeWidget::refresh);
     refresh();
@@ -26,8 +27,9 @@ void BadgeWidget::paintEvent(QPaintEvent*) {
     if (!m_player.hasTrace()) return;
     const ViewState& state = m_player.state();
     QPainter painter(this);
-    painter.scale(state.theme.scale, state.theme.scale);
-    const Canvas canvas(painter, QSizeF(size()) / state.theme.scale, state.theme, m_texts);
+    const double scale = m_growth == Growth::WithText ? state.theme.scale : 1;
+    painter.scale(scale, scale);
+    const Canvas canvas(painter, QSizeF(size()) / scale, state.theme, m_texts);
     drawBadge(canvas, canvas.bounds(), state.trace());
 }
 

@@ -11,7 +11,10 @@ class Player;
 /// The badge of a player's trace, with its caveats as the tool tip.
 class BadgeWidget : public QWidget {
 public:
-    explicit BadgeWidget(const Player& player);
+    /// Whether it follows the theme's scale.
+    enum class Growth : std::uint8_t { None, WithText };
+
+    BadgeWidget(const Player& player, Growth growth);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -20,6 +23,7 @@ private:
     void refresh();
 
     const Player& m_player;
+    Growth m_growth;
     TextCache m_texts;
 };
 

@@ -1,5 +1,4 @@
 // Present's heading and its row of buttons.
-#include "analysis/labels.h"
 #include "analysis/moment.h"
 #include "gui/core/badge_widget.h"
 #include "gui/present/present_window.h"
@@ -62,7 +61,7 @@ QBoxLayout* PresentWindow::makeHeading() {
                            .replace('&', "&&") +
                        " ▾");
     });
-    row->addWidget(new BadgeWidget(m_player), 1);
+    row->addWidget(new BadgeWidget(m_player, BadgeWidget::Growth::WithText), 1);
     return row;
 }
 
