@@ -18,7 +18,7 @@ using raw::Twin;
 /// Each entry mark crosses the bus, which only launches of a few waves can afford.
 constexpr std::uint64_t markedWaves = 3;
 constexpr std::uint64_t maxMarkedBlocks = 8192;
-/// Templates and libraries bring many kernels that never run.
+/// Templates bring many kernels that never run.
 constexpr std::uint64_t mostKernelsAwaited = 6;
 
 struct Site {

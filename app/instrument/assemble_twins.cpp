@@ -9,6 +9,7 @@ namespace {
 
 /// Registers are allocated in eights.
 constexpr std::uint32_t registerStep = 8;
+constexpr std::uint32_t mostRegisters = 255;
 
 std::map<std::string, std::uint32_t> registersByKernel(const std::string& verboseOutput) {
     constexpr std::string_view compiling = "Compiling entry function '";
@@ -93,8 +94,8 @@ AssembledTwins assembleTwins(const TwinWriter& writer, const Assembler& assemble
         // The linker refuses a kernel that is capped below what it calls, which only the linker knows.
         if (linking == Linking::Later && makesCalls(writer.kernel(name))) continue;
         const bool waited = limits.dropped.erase(name) > 0;
-        const std::uint32_t cap =
-            std::max((registers[name] + registerStep - 1) / registerStep * registerStep, raw::freeRegisters);
+        const std::uint32_t cap = std::clamp((registers[name] + registerStep - 1) / registerStep * registerStep,
+                                             raw::freeRegisters, mostRegisters);
         for (std::size_t twin = 0; twin < raw::twinSuffixes.size(); ++twin)
             if (registers[name] > 0 && (waited || registers[name + std::string(raw::twinSuffixes[twin])] > cap))
                 limits.registerCaps[capKey(name, static_cast<raw::Twin>(twin))] = cap;

@@ -128,9 +128,14 @@ private:
         for (const auto& [kernel, reason] : result.dropped) m_manifest.kernels[kernel].noTwins = reason;
 
         const bool askedForFigures = step.has("-v") || step.has("--verbose");
+        bool isOfTwin = false;
         dropLines(result.last.output, [&](const std::string& line) {
             const bool isFigure = line.starts_with("ptxas info") || line.starts_with(' ');
-            return line.find(raw::twinMarker) != std::string::npos || (isFigure && !askedForFigures);
+            const bool namesTwin = line.find(raw::twinMarker) != std::string::npos;
+            // A function's figures follow the lines that name it.
+            if (line.find("Compiling entry") != std::string::npos || line.find("properties for") != std::string::npos)
+                isOfTwin = namesTwin;
+            return namesTwin || (isFigure && (isOfTwin || !askedForFigures));
         });
         return result.last;
     }

@@ -64,7 +64,8 @@ void addKernelNotes(const ptx::Module& module, Manifest& manifest) {
                 if (seen.insert(callee).second) {
                     reached.push_back(callee);
                     whole.ptx += notes[callee].ptx;
-                    whole.launchesKernels |= callee.find("LaunchDevice") != std::string_view::npos;
+                    whole.launchesKernels |=
+                        callee.starts_with("cudaLaunchDevice") || callee.starts_with("__cudaCDP2LaunchDevice");
                 }
     }
 }

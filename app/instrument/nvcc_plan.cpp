@@ -19,6 +19,11 @@ void expandFolder(std::string& word, const std::vector<std::string>& environment
         }
 }
 
+/// Not tidying up, nor "-- Filter Dependencies --", which nvcc does itself for a makefile.
+bool isWork(const NvccStep& step) {
+    return !step.words.empty() && step.tool() != "rm" && step.tool() != "--";
+}
+
 } // namespace
 
 std::string NvccStep::tool() const {
@@ -48,7 +53,10 @@ NvccPlan parseNvccPlan(const std::string& dryRun) {
         line.erase(0, 3);
         if (line.find('=') < line.find_first_of(" \"")) {
             plan.environment.push_back(line);
-        } else if (NvccStep step{splitWords(line)}; !step.words.empty() && step.tool() != "rm") {
+        } else if (NvccStep step{splitWords(line)}; isWork(step)) {
+            // Under --threads, nvcc sends each step's words to files, to print them in order.
+            if (step.words.back().starts_with("2>"))
+                step.words.erase(std::ranges::find(step.words, ">"), step.words.end());
             for (std::string& word : step.words) expandFolder(word, plan.environment);
             plan.steps.push_back(std::move(step));
         }

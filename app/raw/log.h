@@ -72,7 +72,7 @@ struct Orders {
     std::array<EditEntry, 64> edits;
     std::array<char, 1 << 16> arguments; ///< For a re-entered `main`, each ended by a zero.
     std::uint32_t argumentCount;
-    std::uint32_t kernelCount; ///< Of the program's kernels, launched or not.
+    std::uint32_t kernelCount; ///< In the program's own files, launched or not.
 };
 
 /// Counted over all the runs of a trace.

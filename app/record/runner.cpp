@@ -194,7 +194,8 @@ std::string_view Runner::run(const RunOrders& orders, const Program& program, Sy
         if (orders.stop.stop_requested()) throw Error("Stopped.");
     clearLog();
     give(orders);
-    header.orders.kernelCount = program.manifest.kernels.size();
+    header.orders.kernelCount =
+        std::ranges::count_if(program.manifest.kernels, [](const auto& kernel) { return kernel.second.where.known(); });
     copyUsage(usage, header.usage);
     m_used = true;
 

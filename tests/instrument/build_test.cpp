@@ -86,6 +86,28 @@ TEST_F(Build, AMistakeIsReportedOnceAlthoughBothFrontEndsMeetIt) {
     }
 }
 
+TEST_F(Build, TakesAMakefilesFlagsAndGivesOnlyTheKernelsOwnFigures) {
+    writeFile(folder() / "a.cu", "__global__ void k(int* p) { *p = 1; }\nint main() {}\n");
+    const std::string said = buildInstrumented({.nvcc = findToolkit().nvcc,
+                                                .sources = {canonical(folder() / "a.cu")},
+                                                .flags = {"-arch=sm_90", "--threads", "2", "-MD", "-Xptxas", "-v"},
+                                                .output = folder() / "out"})
+                                 .warnings;
+    EXPECT_TRUE(exists(folder() / "out"));
+    ASSERT_THAT(said, HasSubstr(" registers"));
+    EXPECT_EQ(said.find(" registers"), said.rfind(" registers")) << said;
+}
+
+TEST_F(Build, OnlyTheRuntimesCallMeansALaunchFromTheDevice) {
+    writeFile(folder() / "a.cu", R"(
+        __device__ __noinline__ void preLaunchDeviceSetup(int* p) { *p = 1; }
+        __global__ void child(int* p) { preLaunchDeviceSetup(p); }
+        __global__ void parent(int* p) { child<<<1, 1>>>(p); })");
+    const Manifest manifest = build(folder() / "a.cu", {"-arch=sm_90", "-rdc=true", "-cubin"});
+    EXPECT_TRUE(manifest.kernels.at("_Z6parentPi").launchesKernels);
+    EXPECT_FALSE(manifest.kernels.at("_Z5childPi").launchesKernels);
+}
+
 TEST_F(Build, AKernelMayCallAHungrierFunctionInAnotherFile) {
     writeFile(folder() / "far.cu", R"(
         __device__ float far(const float* p) {
@@ -132,14 +154,17 @@ std::string used(const std::string& name, int count) {
 TEST(AssembleTwins, ALongKernelsTwinsAreAssembledOnceAndCapped) {
     std::string body;
     for (int i = 0; i < 1000; ++i) body += "membar.cta;\n";
-    Manifest manifest;
-    std::vector<std::string> passes;
-    assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n", {raw::Twin::Warps}, manifest),
-                  [&](const std::string& ptx) {
-                      passes.push_back(ptx);
-                      return Captured{{}, used("large", 50)};
-                  });
-    EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")), HasSubstr(".maxnreg 56")));
+    for (const auto& [registers, cap] : {std::pair(50, ".maxnreg 56"), {254, ".maxnreg 255"}}) {
+        Manifest manifest;
+        std::vector<std::string> passes;
+        const Captured figures{{}, used("large", registers)};
+        assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n", {raw::Twin::Warps}, manifest),
+                      [&](const std::string& ptx) -> const Captured& {
+                          passes.push_back(ptx);
+                          return figures;
+                      });
+        EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")), HasSubstr(cap)));
+    }
 }
 
 TEST(AssembleTwins, RegistersAreCappedOnlyWhereOccupancyWouldFall) {

@@ -44,7 +44,7 @@ void checkCalls(const TraceIndex& index, FindingList& list) {
         finding->title = "A CUDA call failed";
         finding->message = fmt::format("{} on line {} returned {}.", call.name, call.where.line, call.error);
         finding->advice =
-            fmt::format("{} Test what each call returns: a failure is otherwise silent.", likelyCure(call));
+            fmt::format("{} Unless the program tests what a call returns, its failure is silent.", likelyCure(call));
         finding->span = spanOf(call);
         finding->evidence = itemSubject(index, {finding->span, TrackItem::Kind::Call, id});
     }
