@@ -35,7 +35,7 @@ TraceIndex::TraceIndex(TracePtr trace, const std::stop_token& stop)
     // More kept tiles make zooming quicker, and a smaller trace has the memory for them. The smallest need none: a
     // query over a screen's eight tiles may have to sum as many warps in any trace.
     constexpr std::size_t mostEdges = SlotSummary::defaultEdgesPerTile;
-    constexpr std::size_t leastEdges = mostEdges / 3;
+    constexpr std::size_t leastEdges = mostEdges / 2;
     if (2 * warps > 8 * leastEdges) m_slots = SlotSummary(*this, stop, std::clamp(warps / 50, leastEdges, mostEdges));
     for (const Launch& launch : m_trace->launches) m_lineTables.push_back(lineTableOf(launch));
     m_explanation = std::make_shared<const Explanation>(*this);
