@@ -113,7 +113,9 @@ CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, std::uint
     const std::uint64_t mostWave = std::min<std::uint64_t>(64 / shape.warpsPerBlock(), 32) * thisLaunch.context->sms;
     const bool marked = shape.grid.count() <= std::min(markedWaves * mostWave, maxMarkedBlocks);
     const bool isFlat = shape.grid.count() == shape.grid.x && shape.block.count() == shape.block.x;
-    launch.twin = threads ? Twin::Threads : isFlat && !marked ? Twin::Warps1D : Twin::Warps;
+    launch.twin = threads                                          ? Twin::Threads
+                  : isFlat && !marked && kernel.has(Twin::Warps1D) ? Twin::Warps1D
+                                                                   : Twin::Warps;
     if (paths) launch.twin = Twin::Lines;
 
     CUfunction twin = kernel.prepare(launch.twin, launch);

@@ -34,8 +34,7 @@ bool makesCalls(const ptx::Function& kernel) {
 
 /// A long kernel's twins would be slow to assemble twice, so they wait for its count of registers, and are all capped.
 bool waitsForCap(const ptx::Function& kernel) {
-    constexpr std::size_t manyStatements = 1000;
-    return kernel.body.size() >= manyStatements && !makesCalls(kernel);
+    return isLong(kernel) && !makesCalls(kernel);
 }
 
 std::string firstError(const std::string& output) {

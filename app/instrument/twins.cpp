@@ -83,6 +83,11 @@ std::string capKey(std::string_view kernel, raw::Twin twin) {
     return fmt::format("{}{}", kernel, twin == raw::Twin::Lines ? suffixOf(twin) : "");
 }
 
+bool isLong(const ptx::Function& kernel) {
+    constexpr std::size_t manyStatements = 1000;
+    return kernel.body.size() >= manyStatements;
+}
+
 TwinWriter::TwinWriter(std::string ptxText, std::vector<raw::Twin> twins, Manifest& manifest)
     : m_module(ptx::parse(std::move(ptxText))), m_twins(std::move(twins)) {
     addKernelNotes(m_module, manifest);
@@ -203,6 +208,7 @@ std::string TwinWriter::write(const TwinLimits& limits) const {
                                  bodyOf(clone, twin));
         for (const std::size_t kernel : kernels) {
             const ptx::Function& function = m_module.functions[kernel];
+            if (twin == raw::Twin::Warps1D && isLong(function)) continue;
             const auto cap = limits.registerCaps.find(capKey(function.name, twin));
             added += signatureOf(kernel, twin);
             added += cap == limits.registerCaps.end() ? std::string(function.directives)

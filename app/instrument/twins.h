@@ -17,6 +17,9 @@ struct TwinLimits {
 /// Twin::Lines needs more registers than the others, so it is capped apart from them.
 std::string capKey(std::string_view kernel, raw::Twin twin);
 
+/// Slow to assemble, and so long that the cheapest probes would save it nothing: it has no Twin::Warps1D.
+bool isLong(const ptx::Function& kernel);
+
 class TwinWriter {
 public:
     /// Adds the file's kernels and printf calls to the manifest. Throws Error if the PTX cannot be read.

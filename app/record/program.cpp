@@ -32,8 +32,11 @@ bool areUnchanged(const std::string& states) {
     return true;
 }
 
-std::vector<std::string> flagsFor(const RecordRequest& request, const std::vector<Gpu>& gpus) {
+std::vector<std::string> flagsFor(const RecordRequest& request, const Toolkit& toolkit, const std::vector<Gpu>& gpus) {
     std::vector<std::string> flags = absoluteFlags(request.nvccFlags);
+    // From CUDA 13, ptxas can share the twins out among the cores. It makes the same code.
+    if (!toolkit.release.starts_with("12.") && request.nvccFlags.find("split-compile") == std::string::npos)
+        flags.emplace_back("-Xptxas=--split-compile=0");
     const auto namesGpu = [](const std::string& flag) {
         return flag.starts_with("-arch") || flag.starts_with("-gencode") || flag.starts_with("--gpu-architecture") ||
                flag.starts_with("--generate-code");
@@ -136,7 +139,7 @@ Program buildProgram(const RecordRequest& request, const Toolkit& toolkit, const
     if (!toolkit.advice.empty()) throw Error(toolkit.advice);
     if (request.files.empty() || !request.files.front().compiled)
         throw UsageError("There is no source file to compile.");
-    const std::vector<std::string> flags = flagsFor(request, gpus);
+    const std::vector<std::string> flags = flagsFor(request, toolkit, gpus);
     const std::string recipe = recipeOf(request, toolkit, flags);
     const fs::path builds = cacheDir() / "builds";
     const fs::path entry = builds / fmt::format("{:016x}", std::hash<std::string>()(recipe));

@@ -158,12 +158,14 @@ TEST(AssembleTwins, ALongKernelsTwinsAreAssembledOnceAndCapped) {
         Manifest manifest;
         std::vector<std::string> passes;
         const Captured figures{{}, used("large", registers)};
-        assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n", {raw::Twin::Warps}, manifest),
+        assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n",
+                                 {raw::Twin::Warps, raw::Twin::Warps1D}, manifest),
                       [&](const std::string& ptx) -> const Captured& {
                           passes.push_back(ptx);
                           return figures;
                       });
-        EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")), HasSubstr(cap)));
+        EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")),
+                                                   ::testing::AllOf(HasSubstr(cap), Not(HasSubstr("warps1d")))));
     }
 }
 
