@@ -22,16 +22,14 @@ bool holdsLesson(const fs::path& folder) {
     return fs::is_regular_file(folder / lessonFileName, unreadable);
 }
 
-/// The bundled lessons' folders, then teachers' own: all, or those with this name.
-std::vector<fs::path> lessonFolders(const std::string& name = {}) {
+/// The bundled lessons' folders, then teachers' own.
+std::vector<fs::path> lessonFolders() {
     std::vector<fs::path> folders;
     for (const fs::path& parent : {bundledLessonsDir(), ownLessonsDir()}) {
         std::error_code absent;
         const auto first = static_cast<std::ptrdiff_t>(folders.size());
-        for (const fs::directory_entry& entry : fs::directory_iterator(parent, absent)) {
-            const bool isWanted = name.empty() || lowerCase(entry.path().filename().string()) == lowerCase(name);
-            if (isWanted && holdsLesson(entry.path())) folders.push_back(entry.path());
-        }
+        for (const fs::directory_entry& entry : fs::directory_iterator(parent, absent))
+            if (holdsLesson(entry.path())) folders.push_back(entry.path());
         std::sort(folders.begin() + first, folders.end());
     }
     return folders;
@@ -48,9 +46,8 @@ Lesson loadLesson(const fs::path& folder) {
 /// A lesson's name wins over a folder of that name in the current directory, which "./NAME" still reaches.
 std::optional<fs::path> folderOf(const fs::path& name) {
     if (name.empty()) return std::nullopt;
-    if (!name.has_parent_path())
-        if (const std::vector<fs::path> folders = lessonFolders(name.string()); !folders.empty())
-            return folders.front();
+    for (const fs::path& folder : lessonFolders())
+        if (lowerCase(folder.filename().string()) == lowerCase(name.string())) return folder;
     if (holdsLesson(name)) return fs::canonical(name);
     return std::nullopt;
 }

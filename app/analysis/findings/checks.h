@@ -34,6 +34,10 @@ private:
 /// Makes the launch the finding's evidence.
 void pointAtLaunch(Finding& finding, const TraceIndex& index, Index launch);
 
+/// "cudaMemcpy on line 12".
+std::string callPhrase(const Call& call);
+Subject callSubject(const TraceIndex& index, Index call);
+
 void checkFailures(const TraceIndex& index, FindingList& list);
 void checkCalls(const TraceIndex& index, FindingList& list);
 void checkLosses(const TraceIndex& index, FindingList& list);

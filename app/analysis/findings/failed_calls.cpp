@@ -42,11 +42,11 @@ void checkCalls(const TraceIndex& index, FindingList& list) {
         Finding* finding = list.add({"failed-call", Finding::Severity::Failure, call.where, call.name});
         if (!finding) continue;
         finding->title = "A CUDA call failed";
-        finding->message = fmt::format("{} on line {} returned {}.", call.name, call.where.line, call.error);
+        finding->message = fmt::format("{} returned {}.", callPhrase(call), call.error);
         finding->advice =
             fmt::format("{} Unless the program tests what a call returns, its failure is silent.", likelyCure(call));
         finding->span = spanOf(call);
-        finding->evidence = itemSubject(index, {finding->span, TrackItem::Kind::Call, id});
+        finding->evidence = callSubject(index, id);
     }
 }
 

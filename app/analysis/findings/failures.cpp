@@ -42,10 +42,6 @@ std::string signalPhrase(int signal) {
     }
 }
 
-std::string callPhrase(const Call& call) {
-    return call.where.known() ? fmt::format("{} on line {}", call.name, call.where.line) : call.name;
-}
-
 void checkRejected(const TraceIndex& index, Index id, FindingList& list) {
     const Trace& trace = index.trace();
     const Launch& launch = trace.launches[id];
@@ -172,7 +168,7 @@ private:
         if (id == none) return "; no CUDA call had been recorded";
         const Call& call = m_trace.calls[id];
         finding.where = call.where;
-        finding.evidence = itemSubject(m_index, {spanOf(call), TrackItem::Kind::Call, id});
+        finding.evidence = callSubject(m_index, id);
         finding.span = finding.span.united(spanOf(call));
         return "; its last recorded CUDA call was " + callPhrase(call);
     }

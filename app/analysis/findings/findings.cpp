@@ -40,6 +40,14 @@ void pointAtLaunch(Finding& finding, const TraceIndex& index, Index launch) {
     finding.span = shown.hasTimes() ? spanOf(shown) : index.lifeOf(launch);
 }
 
+std::string callPhrase(const Call& call) {
+    return call.where.known() ? fmt::format("{} on line {}", call.name, call.where.line) : call.name;
+}
+
+Subject callSubject(const TraceIndex& index, Index call) {
+    return itemSubject(index, {spanOf(index.trace().calls[call]), TrackItem::Kind::Call, call});
+}
+
 std::uint64_t warpsRecorded(const Launch& launch) {
     return std::ranges::count_if(launch.warps, [](const Stamp& warp) { return warp.state >= Stamp::Complete; });
 }

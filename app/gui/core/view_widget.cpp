@@ -26,7 +26,6 @@ ViewWidget::ViewWidget(std::unique_ptr<View> shown, Player& player, QWidget* par
     setFocusPolicy(Qt::StrongFocus);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     setAccessibleName(view().title() + " view");
-
     connect(&player, &Player::changed, this, &ViewWidget::redraw);
     connect(&player, &Player::selectionChanged, this, [this] {
         const ViewState& state = m_player.state();
