@@ -128,6 +128,14 @@ TEST(Findings, ACallThatFailsIsReportedButNotAPollOrAnEcho) {
     EXPECT_THAT(idsIn(builder), ElementsAre("device-fault"));
 }
 
+TEST(Findings, ALimitThatIsRefusedIsSaidToBeSetEarlier) {
+    TraceBuilder builder;
+    Call& call = builder.call("cudaDeviceSetLimit", Call::Kind::Other);
+    call.where = {0, 9};
+    call.error = "cudaErrorInvalidValue";
+    EXPECT_THAT(findingsIn(builder).at(0).advice, HasSubstr("before the first launch"));
+}
+
 TEST(Findings, LostAndSkippedRecordsAreReported) {
     TraceBuilder builder;
     builder.launch("k", oneFullWave, 5000, 1000).warps[3] = {};

@@ -30,6 +30,7 @@ const char* likelyCure(const Call& call) {
     if (isCall("cudaMemset")) return "Check that the pointer came from cudaMalloc, and that the size fits its array.";
     if (isCall("cudaFree"))
         return "Free each pointer once: with cudaFree if it came from cudaMalloc, with cudaFreeHost if it is pinned.";
+    if (isCall("cudaDeviceSetLimit")) return "Set a limit before the first launch that uses it.";
     return "Check its arguments.";
 }
 
