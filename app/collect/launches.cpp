@@ -40,8 +40,10 @@ thread_local LaunchInProgress thisLaunch;
 std::atomic<bool> mayHavePrinted = false;
 
 struct KernelHistory {
-    std::uint32_t launches = 0;
+    std::uint32_t launches = 0; ///< With the one in progress.
     std::vector<decltype(Frames::addresses)> unnamedSites;
+
+    bool isEarly() const { return launches <= raw::earlyLaunches; }
 };
 
 struct RunState {
@@ -77,17 +79,17 @@ Shape edited(const Shape& asked, const LoadedKernel& kernel, std::uint32_t site)
 
 /// How many records the trace may hold once this launch has its own. Repeats of a kernel leave room for the first
 /// launches of those that have not run yet, which in a comparison of versions are as large.
-std::uint64_t budgetFor(const Shape& shape, std::uint32_t launchesBefore) {
-    if (launchesBefore == 0) return maxStamps;
+std::uint64_t budgetFor(const Shape& shape, const KernelHistory& history) {
+    if (history.launches == 1) return maxStamps;
     const std::uint64_t kernels = sharedLog()->header.orders.kernelCount;
     const std::uint64_t toCome =
         std::min(kernels - std::min<std::uint64_t>(runState().kernels.size(), kernels), mostKernelsAwaited);
     const std::uint64_t keptFree = std::min(toCome * std::min(shape.warpCount(), maxStamps), maxStamps);
-    return std::min(maxStamps - keptFree, launchesBefore < raw::earlyLaunches ? maxStamps : raw::repeatStampBudget);
+    return std::min(maxStamps - keptFree, history.isEarly() ? maxStamps : raw::repeatStampBudget);
 }
 
 /// Chooses what to record, within the budget. Returns the twin to launch, if any.
-CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, std::uint32_t launchesBefore,
+CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, const KernelHistory& history,
                     raw::LaunchRecord& launch) {
     const auto skip = [&](Skip reason) {
         launch.skip = reason;
@@ -99,12 +101,11 @@ CUfunction lendTwin(const raw::LaunchCall& call, LoadedKernel& kernel, std::uint
     const Shape& shape = launch.shape;
     const raw::Orders& orders = sharedLog()->header.orders;
     raw::Usage& usage = sharedLog()->header.usage;
-    const bool isEarly = launchesBefore < raw::earlyLaunches;
-    const std::uint64_t budget = budgetFor(shape, launchesBefore);
+    const std::uint64_t budget = budgetFor(shape, history);
     if (shape.grid.count() > budget || usage.stamps + shape.warpCount() > budget) return skip(Skip::Budget);
 
     const CUdeviceptr paths =
-        orders.lines && kernel.loadLines() ? thisLaunch.context->buffers.lendPaths(launch, isEarly) : 0;
+        orders.lines && kernel.loadLines() ? thisLaunch.context->buffers.lendPaths(launch, history.isEarly()) : 0;
     const bool wantsThreads =
         !orders.warpsOnly && !paths && (shape.threadCount() <= raw::maxThreadsPerLaunch || orders.alwaysThreads);
     const bool threads = wantsThreads && usage.threadStamps + shape.threadCount() <= raw::threadStampBudget &&
@@ -179,7 +180,8 @@ CUfunction prepareLaunch(raw::LaunchCall& call, const Site& site, raw::CallRecor
                                kernel->mangledName());
     if (!thisLaunch.record) return nullptr;
 
-    CUfunction twin = lendTwin(call, *kernel, history.launches++, *thisLaunch.record);
+    ++history.launches;
+    CUfunction twin = lendTwin(call, *kernel, history, *thisLaunch.record);
     if (!twin) return nullptr;
     std::copy_n(call.arguments, kernel->parameterCount(), thisLaunch.arguments.begin());
     thisLaunch.arguments[kernel->parameterCount()] = &thisLaunch.probe;

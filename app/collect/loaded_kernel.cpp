@@ -103,7 +103,7 @@ bool LoadedKernel::describe(raw::LaunchRecord& launch) {
 }
 
 CUfunction LoadedKernel::prepare(raw::Twin kind, raw::LaunchRecord& launch) {
-    const auto index = static_cast<std::size_t>(kind);
+    const auto index = static_cast<std::size_t>(has(kind) ? kind : raw::Twin::Threads);
     using raw::freeRegisters;
     if (std::max(m_twinFigures[index].registers, freeRegisters) != std::max(m_figures.registers, freeRegisters)) {
         launch.blocksPerSm = blocksPerSm(m_original, launch.shape);

@@ -28,7 +28,7 @@ public:
     /// Fills in the original's figures, and whether this shape can launch at all.
     bool describe(raw::LaunchRecord& launch);
 
-    /// The twin. Notes in `launch` what the probes cost it.
+    /// The twin, or for a long kernel the one that stands in for it. Notes in `launch` what the probes cost it.
     CUfunction prepare(raw::Twin twin, raw::LaunchRecord& launch);
 
 private:

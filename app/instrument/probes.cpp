@@ -96,13 +96,19 @@ mad.wide.s32 %ws_d1, %ws_r0, 16, %ws_stamps;
                        fmt::arg("isLong", ShortRecord::isLong));
 }
 
+/// Or, if it is told of warps, each lane stores the same WarpRecord.
 constexpr std::string_view storeThread = R"(mov.u32 %ws_r2, %ntid.x;
 mov.u32 %ws_r3, %ntid.y;
 mul.lo.u32 %ws_r2, %ws_r2, %ws_r3;
 mov.u32 %ws_r3, %ntid.z;
 mul.lo.u32 %ws_r2, %ws_r2, %ws_r3;
-mad.lo.u32 %ws_r0, %ws_r0, %ws_r2, %ws_r1;
-mad.wide.u32 %ws_d1, %ws_r0, 32, %ws_stamps;
+mad.lo.u32 %ws_r2, %ws_r0, %ws_r2, %ws_r1;
+shl.b32 %ws_r2, %ws_r2, 1;
+shr.u32 %ws_r1, %ws_r1, 5;
+mad.lo.u32 %ws_r0, %ws_r0, %ws_warps, %ws_r1;
+setp.eq.u32 %ws_p, %ws_warps, 0;
+selp.b32 %ws_r0, %ws_r2, %ws_r0, %ws_p;
+mad.wide.u32 %ws_d1, %ws_r0, 16, %ws_stamps;
 st.global.v4.b32 [%ws_d1], {%ws_start, %ws_r6, %ws_r4, %ws_r5};
 mov.u32 %ws_r7, %ctaid.x;
 mov.u32 %ws_r8, %ctaid.y;
@@ -115,7 +121,7 @@ mov.u32 %ws_r2, %tid.y;
 mad.lo.u32 %ws_r9, %ws_r2, 2048, %ws_r9;
 mov.u32 %ws_r2, %tid.z;
 mad.lo.u32 %ws_r9, %ws_r2, 4194304, %ws_r9;
-st.global.v4.b32 [%ws_d1+16], {%ws_r7, %ws_r8, %ws_r9, %ws_r10};
+@%ws_p st.global.v4.b32 [%ws_d1+16], {%ws_r7, %ws_r8, %ws_r9, %ws_r10};
 )";
 
 std::string declareState() {

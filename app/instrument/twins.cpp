@@ -208,7 +208,7 @@ std::string TwinWriter::write(const TwinLimits& limits) const {
                                  bodyOf(clone, twin));
         for (const std::size_t kernel : kernels) {
             const ptx::Function& function = m_module.functions[kernel];
-            if (twin == raw::Twin::Warps1D && isLong(function)) continue;
+            if ((twin == raw::Twin::Warps || twin == raw::Twin::Warps1D) && isLong(function)) continue;
             const auto cap = limits.registerCaps.find(capKey(function.name, twin));
             added += signatureOf(kernel, twin);
             added += cap == limits.registerCaps.end() ? std::string(function.directives)

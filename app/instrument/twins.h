@@ -17,7 +17,7 @@ struct TwinLimits {
 /// Twin::Lines needs more registers than the others, so it is capped apart from them.
 std::string capKey(std::string_view kernel, raw::Twin twin);
 
-/// Slow to assemble, and so long that the cheapest probes would save it nothing: it has no Twin::Warps1D.
+/// Slow to assemble, and so long that cheaper probes would save it nothing: Twin::Threads records its warps too.
 bool isLong(const ptx::Function& kernel);
 
 class TwinWriter {

@@ -8,7 +8,7 @@
 namespace warpsight::raw {
 
 enum class Twin : std::uint8_t {
-    Threads, ///< A ThreadRecord for each thread.
+    Threads, ///< A ThreadRecord for each thread. Given the arguments of Warps, it does as that does, a little slower.
     Warps,   ///< A WarpRecord for each warp, in a launch of any shape.
     Warps1D, ///< At the least cost: a ShortRecord for each warp, in one dimension only and with no entry marks.
     Lines,   ///< As Warps, with the path of each warp in chosen blocks.
@@ -25,10 +25,10 @@ inline constexpr std::uint32_t freeRegisters = 32;
 /// A twin's last parameter.
 struct ProbeArguments {
     std::uint64_t stamps = 0;
-    std::uint64_t marks = 0; ///< 0 for no entry marks.
-    std::uint32_t warpsPerBlock = 0;
-    std::uint32_t launch = 0; ///< Its serial number in the process.
-    std::uint64_t paths = 0;  ///< For Twin::Lines.
+    std::uint64_t marks = 0;         ///< 0 for no entry marks.
+    std::uint32_t warpsPerBlock = 0; ///< 0 for ThreadRecords.
+    std::uint32_t launch = 0;        ///< Its serial number in the process.
+    std::uint64_t paths = 0;         ///< For Twin::Lines.
     /// A PrintBuffer. Only twins that can print declare this last member, which is how the collector knows them.
     std::uint64_t prints = 0;
 };
@@ -76,7 +76,7 @@ constexpr std::uint64_t recordBytes(Twin twin, std::uint64_t blocks, std::uint64
 constexpr ProbeArguments probeArguments(Twin twin, std::uint64_t buffer, std::uint64_t blocks,
                                         std::uint64_t threadsPerBlock) {
     return {.stamps = buffer + (twin == Twin::Warps1D ? recordBytes(Twin::Warps, blocks, threadsPerBlock) : 0),
-            .warpsPerBlock = static_cast<std::uint32_t>((threadsPerBlock + 31) / 32)};
+            .warpsPerBlock = twin == Twin::Threads ? 0 : static_cast<std::uint32_t>((threadsPerBlock + 31) / 32)};
 }
 
 /// Written by a block's first thread into host memory, which outlives a fault.

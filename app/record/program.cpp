@@ -34,8 +34,8 @@ bool areUnchanged(const std::string& states) {
 
 std::vector<std::string> flagsFor(const RecordRequest& request, const Toolkit& toolkit, const std::vector<Gpu>& gpus) {
     std::vector<std::string> flags = absoluteFlags(request.nvccFlags);
-    // From CUDA 13, ptxas can share the twins out among the cores. It makes the same code.
-    if (!toolkit.release.starts_with("12.") && request.nvccFlags.find("split-compile") == std::string::npos)
+    // From CUDA 12.8, ptxas can share the twins out among the cores. It makes the same code.
+    if (toolkit.release >= "12.8" && request.nvccFlags.find("split-compile") == std::string::npos)
         flags.emplace_back("-Xptxas=--split-compile=0");
     const auto namesGpu = [](const std::string& flag) {
         return flag.starts_with("-arch") || flag.starts_with("-gencode") || flag.starts_with("--gpu-architecture") ||

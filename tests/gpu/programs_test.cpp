@@ -61,7 +61,7 @@ INSTANTIATE_TEST_SUITE_P(
         ProgramCase{"RaisedShared", {{"raised_shared.cu"}}, 1, 1}, ProgramCase{"Cooperative", {{"cooperative.cu"}}, 1},
         ProgramCase{"Clusters", {{"clusters.cu"}}, 2}, ProgramCase{"HostThreads", {{"host_threads.cu"}}, 100},
         ProgramCase{"PerThreadStreams", {{"host_threads.cu"}, {}, "-O2 --default-stream per-thread"}, 100},
-        ProgramCase{"ThrustAndCub", {{"thrust_and_cub.cu"}}, several}, ProgramCase{"LongKernel", {{"unrolled.cu"}}, 1},
+        ProgramCase{"ThrustAndCub", {{"thrust_and_cub.cu"}}, several}, ProgramCase{"LongKernel", {{"unrolled.cu"}}, 2},
         ProgramCase{"ResetMidway", {{"reset_midway.cu"}}, 4}, ProgramCase{"ExitMidway", {{"exit_midway.cu"}}, 1},
         ProgramCase{"NoKernel", {{"no_kernel.cu"}}},
         ProgramCase{"Arguments", {{"arguments.cu"}, {"3", "two words"}, "-DSTEP=5", "48\n"}, 1},
@@ -180,7 +180,7 @@ TEST_F(Programs, ProbesAreCleanUnderComputeSanitizer) {
         const Captured checked =
             capture({.words = {sanitizer, "--error-exitcode", "9", "--tool", tool, folder.path() / "program"}});
         EXPECT_TRUE(checked.status.succeeded()) << checked.output;
-        EXPECT_THAT(checked.output, ::testing::ContainsRegex("(cudaSuccess\n2 0.500000\ncudaSuccess\n){3}"));
+        EXPECT_THAT(checked.output, ::testing::ContainsRegex("(cudaSuccess\n2 0.500000\ncudaSuccess\n){4}"));
     }
 }
 

@@ -151,7 +151,7 @@ std::string used(const std::string& name, int count) {
            std::to_string(count) + " registers\n";
 }
 
-TEST(AssembleTwins, ALongKernelsTwinsAreAssembledOnceAndCapped) {
+TEST(AssembleTwins, ALongKernelHasOneTwinWhichIsAssembledOnceAndCapped) {
     std::string body;
     for (int i = 0; i < 1000; ++i) body += "membar.cta;\n";
     for (const auto& [registers, cap] : {std::pair(50, ".maxnreg 56"), {254, ".maxnreg 255"}}) {
@@ -159,13 +159,14 @@ TEST(AssembleTwins, ALongKernelsTwinsAreAssembledOnceAndCapped) {
         std::vector<std::string> passes;
         const Captured figures{{}, used("large", registers)};
         assembleTwins(TwinWriter(".target sm_80\n.entry large() {" + body + "}\n",
-                                 {raw::Twin::Warps, raw::Twin::Warps1D}, manifest),
+                                 {raw::Twin::Threads, raw::Twin::Warps, raw::Twin::Warps1D}, manifest),
                       [&](const std::string& ptx) -> const Captured& {
                           passes.push_back(ptx);
                           return figures;
                       });
-        EXPECT_THAT(passes, ::testing::ElementsAre(Not(HasSubstr("large__warpsight")),
-                                                   ::testing::AllOf(HasSubstr(cap), Not(HasSubstr("warps1d")))));
+        EXPECT_THAT(passes,
+                    ::testing::ElementsAre(Not(HasSubstr("large__warpsight")),
+                                           ::testing::AllOf(HasSubstr(cap), Not(HasSubstr("__warpsight_warps")))));
     }
 }
 

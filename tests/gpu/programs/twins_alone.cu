@@ -27,11 +27,14 @@ int main() {
     CUmodule module = nullptr;
     cudaGetFuncBySymbol(&original, reinterpret_cast<void*>(busy));
     cuFuncGetModule(&module, original);
-    for (const Twin kind : {Twin::Threads, Twin::Warps, Twin::Warps1D}) {
+    for (const auto& [built, kind] : {std::pair(Twin::Threads, Twin::Threads),
+                                      {Twin::Threads, Twin::Warps},
+                                      {Twin::Warps, Twin::Warps},
+                                      {Twin::Warps1D, Twin::Warps1D}}) {
         const dim3 grid = kind == Twin::Warps1D ? dim3(15) : dim3(5, 3);
         const dim3 block = kind == Twin::Warps1D ? dim3(100) : dim3(10, 10);
         CUfunction twin = nullptr;
-        cuModuleGetFunction(&twin, module, ("busy" + std::string(twinSuffixes[static_cast<int>(kind)])).c_str());
+        cuModuleGetFunction(&twin, module, ("busy" + std::string(twinSuffixes[static_cast<int>(built)])).c_str());
         const auto buffer = [](size_t bytes) { return reinterpret_cast<std::uint64_t>(zeroed<char>(bytes)); };
         ProbeArguments probe = probeArguments(kind, buffer(recordBytes(kind, 15, 100)), 15, 100);
         probe.marks = buffer(15 * sizeof(EntryMark));

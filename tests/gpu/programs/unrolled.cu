@@ -1,4 +1,4 @@
-// A kernel of thousands of instructions and many registers, in a large 1D launch.
+// A kernel of thousands of instructions and many registers, in a large launch and in a small one.
 #include "common.cuh"
 
 __global__ void mix(unsigned* values) {
@@ -13,6 +13,7 @@ __global__ void mix(unsigned* values) {
 
 int main() {
     unsigned* values = zeroed<unsigned>(20000 * 64);
-    mix<<<20000, 64>>>(values);
+    mix<<<20000, 50>>>(values);
+    mix<<<3, 50>>>(values);
     printHash(values, 20000 * 64);
 }
