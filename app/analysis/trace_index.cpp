@@ -32,11 +32,8 @@ TraceIndex::TraceIndex(TracePtr trace, const std::stop_token& stop)
     indexTracks();
     std::size_t warps = 0;
     for (const Launch& launch : m_trace->launches) warps += launch.warps.size();
-    // More kept tiles make zooming quicker, and a smaller trace has the memory for them. The smallest need none: a
-    // query over a screen's eight tiles may have to sum as many warps in any trace.
-    constexpr std::size_t mostEdges = SlotSummary::defaultEdgesPerTile;
-    constexpr std::size_t leastEdges = mostEdges / 2;
-    if (2 * warps > 8 * leastEdges) m_slots = SlotSummary(*this, stop, std::clamp(warps / 50, leastEdges, mostEdges));
+    // A small trace needs no kept tiles: in any trace, a query over a screen's eight may have to sum as many warps.
+    if (2 * warps > 4 * SlotSummary::defaultEdgesPerTile) m_slots = SlotSummary(*this, stop);
     for (const Launch& launch : m_trace->launches) m_lineTables.push_back(lineTableOf(launch));
     m_explanation = std::make_shared<const Explanation>(*this);
 }

@@ -166,6 +166,8 @@ void benchCompare(benchmark::State& bench, MainWindow* window, const QString& pa
         }
         QApplication::processEvents();
     }
+    // Both sides play, and so fill their caches.
+    for (const double endMs = wallMs() + 200; wallMs() < endMs;) QApplication::processEvents();
     bench.counters["peak_MB"] = peakMegabytes();
 }
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <utility>
+
 namespace warpsight {
 namespace {
 
@@ -149,9 +151,14 @@ void Layer::draw(const Canvas& canvas, const QRectF& rect, std::size_t key,
     const double ratio = 1 / canvas.pixel();
     const QRect pixels = QRectF(rect.topLeft() * ratio, rect.size() * ratio).toAlignedRect();
     if (pixels.isEmpty()) return;
-    key = qHashMulti(key, pixels.x(), pixels.y(), ratio, canvas.theme().dark);
-    if (key != m_key || m_image.size() != pixels.size()) {
-        m_key = key;
+    const QRectF place(QPointF(pixels.topLeft()) / ratio, QSizeF(pixels.size()) / ratio);
+    key = qHashMulti(key, pixels.x(), pixels.y(), pixels.width(), pixels.height(), ratio, canvas.theme().dark);
+    // While zooming or tweaking, each frame has a new key, and a copy of it would be wasted.
+    if (std::exchange(m_askedKey, key) != key) {
+        const Clip clip(canvas, place);
+        return content(canvas);
+    }
+    if (std::exchange(m_drawnKey, key) != key) {
         if (m_image.size() != pixels.size()) m_image = QImage(pixels.size(), QImage::Format_RGB32);
         m_image.fill(canvas.theme().card);
         QPainter painter(&m_image);
@@ -159,7 +166,7 @@ void Layer::draw(const Canvas& canvas, const QRectF& rect, std::size_t key,
         painter.scale(ratio, ratio);
         content(Canvas(painter, canvas.bounds().size(), canvas.theme(), canvas.texts()));
     }
-    canvas.painter().drawImage(QRectF(QPointF(pixels.topLeft()) / ratio, QSizeF(pixels.size()) / ratio), m_image);
+    canvas.painter().drawImage(place, m_image);
 }
 
 } // namespace warpsight

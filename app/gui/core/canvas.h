@@ -83,15 +83,16 @@ private:
     QPainter& m_painter;
 };
 
-/// An opaque part of a view that seldom changes. It is drawn again only when its key, place or theme does, or always
-/// for a vector file.
+/// A part of a view that seldom changes, and has nothing under it. While its key, place and theme stay the same, it is
+/// copied from an earlier frame, except into a vector file.
 class Layer {
 public:
     void draw(const Canvas& canvas, const QRectF& rect, std::size_t key,
               const std::function<void(const Canvas&)>& content);
 
 private:
-    std::size_t m_key = 0;
+    std::size_t m_askedKey = 0;
+    std::size_t m_drawnKey = 0;
     QImage m_image;
 };
 

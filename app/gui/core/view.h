@@ -33,6 +33,9 @@ public:
     /// Fills (0, 0, size), with the theme's scale applied.
     void paint(QPainter& painter, QSizeF size, const ViewState& state);
 
+    /// Gives back the memory that only makes the next frame quicker.
+    void rest() { m_stillPart = {}; }
+
     // These refer to the picture last painted, in its painter's units, and find nothing once the trace has changed.
     Subject hitTest(QPointF point, const ViewState& state) const;
     std::optional<QRectF> locate(const Subject& subject, const ViewState& state) const;
@@ -49,10 +52,13 @@ protected:
     /// What the view will show once there is a trace.
     virtual QString purpose() const { return {}; }
 
+    Layer& stillPart() { return m_stillPart; }
+
 private:
     bool isCurrent(const ViewState& state) const { return state.index && state.index->serial() == m_paintedSerial; }
 
     TextCache m_texts;
+    Layer m_stillPart;
     std::uint64_t m_paintedSerial = 0;
 };
 

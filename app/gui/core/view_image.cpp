@@ -68,6 +68,7 @@ const QImage& ViewImage::image() {
 
 void ViewImage::discard() {
     finish();
+    m_view->rest();
     m_image = {};
     m_size = {};
 }

@@ -84,7 +84,7 @@ protected:
         m_scroller.fit(m_area, m_cards.back().top + m_cards.back().height);
         std::size_t key = qHashMulti(0, state.index->serial(), m_scroller.offset());
         for (const FindingCard& card : m_cards) key = qHashMulti(key, static_cast<int>(emphasisFor(card, state)));
-        m_layer.draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) {
+        stillPart().draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) {
             for (const FindingCard& card : m_cards)
                 if (rectOf(card).intersects(layer.bounds())) drawCard(layer, card, emphasisFor(card, state));
         });
@@ -192,7 +192,6 @@ private:
     std::vector<FindingCard> m_cards;
     std::pair<std::uint64_t, double> m_laidOutFor;
     QRectF m_area;
-    Layer m_layer;
     Scroller m_scroller;
 };
 

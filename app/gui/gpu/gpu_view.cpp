@@ -42,7 +42,7 @@ protected:
         if (std::exchange(m_key, key) != key)
             m_layout = {*state.index, m_rows, area.adjusted(0, countersHeight, 0, 0), canvas.pixel()};
         m_slots = slotsAt(*state.index, state.playheadNs);
-        m_emptyTiles.draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) { drawEmptyTiles(layer, state); });
+        stillPart().draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) { drawEmptyTiles(layer, state); });
         const auto used = std::ranges::count_if(m_slots.holders, std::not_fn(&SlotHolder::empty));
         const std::vector<PlacedBlock> blocks = blocksDuring(*state.index, instant(state.playheadNs));
         const bool sparse = m_layout.slotPitch.height() < 14 && used * 8 <= std::ssize(m_slots.holders) &&
@@ -238,7 +238,6 @@ private:
         bool numbers = false;
         bool finished = false;
     } m_drew;
-    Layer m_emptyTiles;
 };
 
 } // namespace

@@ -50,13 +50,13 @@ protected:
 
         layOut(scene);
         const QRectF chart = m_axis.plot.adjusted(-4, 0, 4, 0);
-        m_layer.draw(scene.canvas, chart, qHashMulti(m_block, m_axis.fromCycle, m_axis.toCycle),
-                     [&](const Canvas& layer) {
-                         for (Index warp = 0; warp < m_stretches.size(); ++warp)
-                             drawWarpBar(layer, m_axis, inside.lines().paths[inside.firstPathOfBlock() + warp],
-                                         m_stretches[warp]);
-                         drawBarrierRounds(layer, m_axis, inside.lines(), m_rounds);
-                     });
+        stillPart().draw(scene.canvas, chart, qHashMulti(m_block, m_axis.fromCycle, m_axis.toCycle),
+                         [&](const Canvas& layer) {
+                             for (Index warp = 0; warp < m_stretches.size(); ++warp)
+                                 drawWarpBar(layer, m_axis, inside.lines().paths[inside.firstPathOfBlock() + warp],
+                                             m_stretches[warp]);
+                             drawBarrierRounds(layer, m_axis, inside.lines(), m_rounds);
+                         });
         const double playhead = std::clamp(m_axis.xOf(scene.cycle), chart.left(), chart.right());
         if (std::cmp_less(scene.cycle, scene.clock.lastCycle()))
             scene.canvas.fill({QPointF(playhead, chart.top()), chart.bottomRight()},
@@ -169,7 +169,6 @@ private:
     std::vector<double> m_waiting;
     bool m_isCut = false;
     CycleAxis m_axis;
-    Layer m_layer;
 };
 
 } // namespace

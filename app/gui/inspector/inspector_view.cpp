@@ -22,7 +22,7 @@ protected:
             describe(*state.index, state.pointed(), state.playheadNs, state.hideFuture, state.originNs);
         std::size_t key = qHashMulti(0, qt(about.title), qt(about.summary), m_scroller.offset());
         for (const Description::Field& field : about.fields) key = qHashMulti(key, qt(field.value));
-        m_layer.draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) { drawDescription(layer, about); });
+        stillPart().draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) { drawDescription(layer, about); });
         m_scroller.drawBar(canvas);
     }
 
@@ -64,7 +64,6 @@ private:
         return y;
     }
 
-    Layer m_layer;
     Scroller m_scroller;
 };
 

@@ -64,8 +64,8 @@ protected:
     void draw(const Canvas& canvas, const ViewState& state) override {
         if (state.trace().launches.empty()) return canvas.placeholder(canvas.area(), "No kernel was launched");
         const Index launch = launchOnShow(state);
-        m_layer.draw(canvas, canvas.bounds(), qHashMulti(0, state.index->serial(), launch, state.hideFuture),
-                     [&](const Canvas& layer) { OccupancySheet(state, launch).draw(layer, layer.area()); });
+        stillPart().draw(canvas, canvas.bounds(), qHashMulti(0, state.index->serial(), launch, state.hideFuture),
+                         [&](const Canvas& layer) { OccupancySheet(state, launch).draw(layer, layer.area()); });
     }
 
 private:
@@ -73,8 +73,6 @@ private:
         const Index launch = selectedLaunch(state);
         return launch == none ? 0 : launch;
     }
-
-    Layer m_layer;
 };
 
 } // namespace

@@ -122,7 +122,7 @@ void OrderView::drawPlots(const Canvas& canvas, const ViewState& state, const QR
     const QRectF facts(room.left(), room.bottom() - footHeight + 6, room.width(), factsHeight);
 
     m_playing = repeatPlaying(state);
-    m_layer.draw(canvas, room, qHashMulti(m_wantedKey, state.hideFuture), [&](const Canvas& layer) {
+    stillPart().draw(canvas, room, qHashMulti(m_wantedKey, state.hideFuture), [&](const Canvas& layer) {
         for (const OrderPlot& plot : m_plots) plot.draw(layer);
         layer.paragraph(facts.translated(0, factsHeight + 2), note, Type::Small, theme.muted);
     });

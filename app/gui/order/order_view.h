@@ -51,7 +51,6 @@ private:
     Index m_playing = 0; ///< The repeat under the playhead, when last painted.
     std::vector<OrderPlot> m_plots;
     std::array<QRectF, 2> m_groupButtons; ///< Previous and next.
-    Layer m_layer;
 };
 
 std::unique_ptr<View> makeOrderView();

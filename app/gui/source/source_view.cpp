@@ -63,7 +63,7 @@ protected:
         const std::size_t key =
             qHashMulti(qHashRange(running.begin(), running.end()), m_key, m_scroller.offset(), m_marginLaunch,
                        lineOf(state.hover), lineOf(state.selection), state.spotlight.line);
-        m_layer.draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) {
+        stillPart().draw(canvas, canvas.bounds(), key, [&](const Canvas& layer) {
             for (std::size_t row = firstRow(); row < endRow(); ++row) drawRow(layer, state, row, running);
             m_scroller.drawBar(layer);
         });
@@ -183,7 +183,6 @@ private:
     double m_margin = 0;         ///< The part of the gutter that shows lane use,
     Index m_marginLaunch = none; ///< and the launch whose figures come first there.
     Scroller m_scroller;
-    Layer m_layer;
 };
 
 } // namespace

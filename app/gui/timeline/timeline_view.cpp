@@ -42,7 +42,7 @@ protected:
     void draw(const Canvas& canvas, const ViewState& state) override {
         m_layout = {canvas, state};
         m_marked = state.marked; // Kept alive, so that its address stays a sound key.
-        m_rows.draw(canvas, canvas.bounds(), keyOfRows(state, m_layout), [&](const Canvas& layer) {
+        stillPart().draw(canvas, canvas.bounds(), keyOfRows(state, m_layout), [&](const Canvas& layer) {
             drawOverview(layer, state, m_layout);
             drawTimeBackdrop(layer, state, m_layout);
             m_smRows.draw(layer, state, m_layout);
@@ -140,7 +140,6 @@ private:
     }
 
     TimelineLayout m_layout;
-    Layer m_rows;
     SmRows m_smRows;
     std::shared_ptr<const std::set<BlockRef>> m_marked;
     Span m_zoomAtPress;
