@@ -3,10 +3,13 @@
 #include "analysis/moment.h"
 #include "analysis/order/order.h"
 #include "gui/core/phase_marks.h"
+#include "gui/gpu/gpu_layout.h"
 #include "gui/support/window_test.h"
 #include "gui/views.h"
+#include "lesson/input.h"
 #include "support/trace_builder.h"
 
+#include <numeric>
 #include <random>
 
 namespace warpsight::testing {
@@ -55,6 +58,26 @@ TEST_F(DrawingTest, EverySmHasATileOfItsOwnWithAllItsSlots) {
         EXPECT_THAT(textOf("timeline"), HasSubstr("SM " + std::to_string(2 * sms - 3) + "\n"));
         EXPECT_THAT(textOf("timeline"), HasSubstr("100%"));
         EXPECT_THAT(textOf("sm"), HasSubstr(std::to_string(slots) + " / " + std::to_string(slots)));
+    }
+}
+
+TEST(GpuLayout, InAnyRoomTheSlotsStayInTheirTilesAndTheTilesApart) {
+    const TraceIndexPtr index = indexTrace(loadInput("waves/full"));
+    std::vector<Index> rows(index->sms().size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 300; ++trial) {
+        const QRectF room(0, 0, 120 + random() % 500, 60 + random() % 300);
+        const double pixel = 4.0 / (4 + random() % 7);
+        SCOPED_TRACE(::testing::Message() << room.width() << " x " << room.height() << " in pixels of " << pixel);
+        const GpuLayout layout(*index, rows, room, pixel);
+        const auto loose = [&](const QRectF& rect) { return rect.adjusted(-pixel, -pixel, pixel, pixel); };
+        for (const Index row : rows) {
+            ASSERT_TRUE(loose(room).contains(layout.tiles[row]));
+            ASSERT_TRUE(loose(layout.tiles[row]).contains(layout.slotRect(row, 0) | layout.slotRect(row, 63)));
+            for (Index other = 0; other < row; ++other)
+                ASSERT_FALSE(layout.tiles[other].contains(layout.tiles[row].center()));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 // The views that say why: findings, waits, orders and comparisons, on H100 recordings.
 #include "analysis/explanation.h"
+#include "gui/compare/compare.h"
 #include "gui/compare/compare_window.h"
 #include "gui/support/window_test.h"
 #include "support/paths.h"
@@ -127,6 +128,17 @@ TEST_F(ReasonsTest, TwoVariantsAreComparedFromTheMenu) {
     EXPECT_EQ(compare.player(1).state().trace().lesson, "waves/tail");
     EXPECT_THAT(compare.findChild<QLabel*>("summary")->text().toStdString(),
                 ::testing::ContainsRegex("B took (1\\.9|2\\.0)"));
+}
+
+TEST_F(ReasonsTest, CompareEnlargesTextOnlyAsFarAsItHasRoom) {
+    open("waves/full");
+    compareTraces(window, state().index, state().index);
+    CompareWindow& compare = comparison();
+    compare.resize(1920, 1080);
+    window.player().change([](ViewState& shown) { shown.theme.scale = 1.5; });
+    EXPECT_TRUE(QTest::qWaitFor([&] { return compare.player(1).state().theme.scale == 1.5; }));
+    compare.resize(1280, 720);
+    EXPECT_TRUE(QTest::qWaitFor([&] { return compare.player(1).state().theme.scale == 1; }));
 }
 
 } // namespace

@@ -76,7 +76,8 @@ CompareWindow::CompareWindow(const Player& main, QWidget* parent) : QWidget(pare
     onKey(Qt::Key_Right, [scrub] { scrub(1); });
     onKey(Qt::Key_Escape, [this] { close(); });
     connect(&main, &Player::changed, this, [this] {
-        if (m_main.state().theme.dark != player(0).state().theme.dark) applyTheme();
+        const Theme& shown = player(0).state().theme;
+        if (m_main.state().theme.dark != shown.dark || textScale() != shown.scale) applyTheme();
     });
     connect(&m_jobs, &Jobs::failed, m_summary, &QLabel::setText);
     applyTheme();
@@ -203,9 +204,16 @@ void CompareWindow::present(Result result) {
     player(0).setPlaying(play && isVisible());
 }
 
+/// The main window's, as far as six views have room for it.
+double CompareWindow::textScale() const {
+    const double fitting = std::floor(4 * std::min(width() / 1020.0, height() / 600.0)) / 4;
+    return std::min(m_main.state().theme.scale, std::max(fitting, 1.0));
+}
+
 void CompareWindow::applyTheme() {
     for (const int which : {0, 1}) {
         Theme theme = m_main.state().theme;
+        theme.scale = textScale();
         if (m_result) {
             const ComparedSide& side = comparison()->side(which);
             for (const Index launch : side.launches)
@@ -247,6 +255,10 @@ void CompareWindow::refreshTransport() {
     const double share = static_cast<double>(state.playheadNs - state.originNs) / comparison()->lengthNs();
     m_scrubber->setValue(static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * scrubberSteps)));
     m_time->setText(rulerTime(state, state.playheadNs));
+}
+
+void CompareWindow::resizeEvent(QResizeEvent*) {
+    applyTheme();
 }
 
 void CompareWindow::hideEvent(QHideEvent*) {

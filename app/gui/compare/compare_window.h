@@ -29,6 +29,7 @@ public:
     const Comparison* comparison() const { return m_result ? &m_result->comparison : nullptr; }
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
@@ -46,6 +47,7 @@ private:
     QLayout* makeTransport();
     QLayout* makeSide(int side);
     void present(Result result);
+    double textScale() const;
     void applyTheme();
     void mirror(int from);
     void refreshTransport();

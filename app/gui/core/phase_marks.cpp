@@ -49,7 +49,7 @@ void drawPhase(const Canvas& canvas, const QRectF& cell, Phase phase, const QCol
 
 void drawMarkedSign(const Canvas& canvas, const QRectF& cell) {
     const double side = std::min(cell.width(), cell.height());
-    if (side < 5) return canvas.fill(cell, canvas.theme().text);
+    if (side < 5 * canvas.pixel()) return canvas.fill(cell, translucent(canvas.theme().text, 0.55));
     const double fold = std::min(side * 0.6, 11.0);
     canvas.painter().setPen(Qt::NoPen);
     canvas.painter().setBrush(canvas.theme().text);

@@ -74,11 +74,13 @@ Arrangement arrange(const std::vector<SmGroup>& groups, std::size_t columns, std
     const double across = std::min((width - 2 * result.margin) / slotColumns, largestSlotPitch);
     const double down =
         std::min((height - (side < 38 ? 1 : 2) * result.margin - result.labelHeight) / slotRows, largestSlotPitch);
-    result.slotPitch = {snap(std::min(across, down * 1.5)), snap(std::min(down, across * 1.25))};
+    result.slotPitch = {std::max(std::min(across, down * 1.5), 0.01), std::max(std::min(down, across * 1.25), 0.01)};
+    if (across >= pixel && down >= pixel)
+        result.slotPitch = {snap(result.slotPitch.width()), snap(result.slotPitch.height())};
     result.tilePitch = {
         snap(std::min(width, result.slotPitch.width() * (slotColumns + 1) + 2 * result.margin)),
         snap(std::min(height, result.slotPitch.height() * (slotRows + 0.5) + 2 * result.margin + result.labelHeight))};
-    if (across < pixel || down < pixel) result.slotPitch = {std::max(across, 0.1), std::max(down, 0.1)};
+
     return result;
 }
 

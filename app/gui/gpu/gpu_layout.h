@@ -20,7 +20,7 @@ struct GpuLayout {
     double slotGap = 0;
 
     GpuLayout() = default;
-    /// All lengths come out as multiples of `pixel`.
+    /// All lengths come out as multiples of `pixel`, unless the slots must be smaller than one.
     GpuLayout(const TraceIndex& index, const std::vector<Index>& rows, const QRectF& room, double pixel);
 
     QRectF slotRect(Index row, std::size_t slot) const {

@@ -125,6 +125,7 @@ void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineL
     const auto topOf = [&](float share) {
         return rect.bottom() - (share > 0 ? std::max(canvas.snap(share * rect.height()), canvas.pixel()) : 0);
     };
+    const double left = canvas.snap(rect.left()); // From half a pixel, neighbouring steps could round apart.
     // Columns of one height are drawn as one step.
     const auto forEachStep = [&](const TraceIndex& index, const SlotUse& of, Nanos shiftNs, const auto& draw) {
         const std::vector<float> shares = shareOfSlots(index, of);
@@ -132,7 +133,7 @@ void drawSlotCurve(const Canvas& canvas, const ViewState& state, const TimelineL
         for (std::size_t x = 0, end = 0; x < columns.size(); x = end) {
             const double top = topOf(shares[columns[x]]);
             while (end < columns.size() && topOf(shares[columns[end]]) == top) ++end;
-            draw(QRectF(rect.left() + x * canvas.pixel(), top, (end - x) * canvas.pixel(), rect.bottom() - top));
+            draw(QRectF(left + x * canvas.pixel(), top, (end - x) * canvas.pixel(), rect.bottom() - top));
         }
     };
     const QColor body = theme.tint(theme.muted, 0.25);
