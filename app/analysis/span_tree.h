@@ -50,12 +50,15 @@ private:
     template <class GroupAt>
     static std::vector<Group> gather(std::size_t size, const GroupAt& groupAt) {
         std::vector<Group> groups((size + fanOut - 1) / fanOut);
-        for (std::size_t i = 0; i < size; ++i) {
-            const Group part = groupAt(i);
-            if (part.count == 0) continue;
-            Group& whole = groups[i / fanOut];
-            whole.hull = whole.count ? whole.hull.united(part.hull) : part.hull;
-            whole.count += part.count;
+        for (std::size_t group = 0; group < groups.size(); ++group) {
+            Group whole;
+            for (std::size_t i = group * fanOut; i < std::min(size, (group + 1) * fanOut); ++i) {
+                const Group part = groupAt(i);
+                if (part.count == 0) continue;
+                whole.hull = whole.count ? whole.hull.united(part.hull) : part.hull;
+                whole.count += part.count;
+            }
+            groups[group] = whole;
         }
         return groups;
     }

@@ -1,8 +1,10 @@
 #include "record/gpu_clock.h"
 
 #include "record/warp_record.h"
+#include "trace/parallel.h"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
 namespace warpsight {
@@ -56,18 +58,32 @@ GpuClock::GpuClock(const Trace& trace, std::span<const LaunchRecords> launches) 
         const Nanos barNs = launch.endNs - launch.startNs;
         const Nanos mostNs = barNs + barNs / 10'000 + slackNs;
         const Nanos typical = count > 0 ? unwrap(medianEnd(records)) : 0;
+        // A record that is further from the rest than the bar is long has been damaged.
+        const auto forEachSound = [&](std::size_t begin, std::size_t end, std::size_t step, const auto& visit) {
+            for (std::size_t i = begin; i < end; i += step) {
+                const WarpRecord record = stampAt(records, i);
+                const Nanos endNs = unwrap(timerOf(record.endLow, record.place));
+                const Nanos startNs = endNs - durationOf(record);
+                if (endNs <= typical + mostNs && startNs >= typical - mostNs) visit(startNs, endNs);
+            }
+        };
+        const std::size_t perWarp = records.twin == raw::Twin::Threads ? lanesPerWarp : 1;
+        forEachSound(0, std::min(count, (stepSamples - m_samples.size()) * perWarp), perWarp,
+                     [&](Nanos, Nanos endNs) { m_samples.push_back(endNs); });
         Nanos first = INT64_MAX;
         Nanos last = INT64_MIN;
-        for (std::size_t i = 0; i < count; ++i) {
-            const WarpRecord record = stampAt(records, i);
-            const Nanos end = unwrap(timerOf(record.endLow, record.place));
-            // A record that is further from the rest than the bar is long has been damaged.
-            if (end > typical + mostNs || end - durationOf(record) < typical - mostNs) continue;
-            first = std::min(first, end - durationOf(record));
-            last = std::max(last, end);
-            if (m_samples.size() < stepSamples && (records.twin != raw::Twin::Threads || i % lanesPerWarp == 0))
-                m_samples.push_back(end);
-        }
+        std::mutex bounding;
+        forEachShare(count, recordsPerShare, [&](std::size_t begin, std::size_t end) {
+            Nanos earliest = INT64_MAX;
+            Nanos latest = INT64_MIN;
+            forEachSound(begin, end, 1, [&](Nanos startNs, Nanos endNs) {
+                earliest = std::min(earliest, startNs);
+                latest = std::max(latest, endNs);
+            });
+            const std::lock_guard lock(bounding);
+            first = std::min(first, earliest);
+            last = std::max(last, latest);
+        });
         const auto marked = firstMarkNs(records, *this);
         if (count > 0 && barNs > startPeriodNs && marked) first = *marked;
         if (first <= last && last - first <= mostNs)

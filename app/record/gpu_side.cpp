@@ -35,7 +35,7 @@ public:
 
     std::vector<PrintCall> read() {
         for (const Seen& seen : join()) add(seen);
-        std::list<std::vector<raw::WarpRecord>> expanded;
+        ExpandedRecords expanded;
         std::map<Index, GpuClock> clocks;
         for (auto& [device, records] : m_records) {
             expandShortRecords(m_trace, records, expanded);

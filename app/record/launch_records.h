@@ -3,10 +3,13 @@
 
 #include "record/raw_run.h"
 
-#include <list>
+#include <memory>
 #include <span>
 
 namespace warpsight {
+
+/// As many as are worth a thread's while.
+inline constexpr std::size_t recordsPerShare = 8192;
 
 /// How far outside its kernel's bar a record may lie and still be believed.
 inline constexpr Nanos slackNs = 50'000;
@@ -35,8 +38,9 @@ inline std::optional<raw::EntryMark> markOf(const LaunchRecords& records, std::u
     return mark.timeLow || mark.place ? std::optional(mark) : std::nullopt;
 }
 
+using ExpandedRecords = std::vector<std::unique_ptr<raw::WarpRecord[]>>;
+
 /// Rewrites the records of Twin::Warps1D launches as those of Twin::Warps, kept in `storage`.
-void expandShortRecords(const Trace& trace, std::span<LaunchRecords> launches,
-                        std::list<std::vector<raw::WarpRecord>>& storage);
+void expandShortRecords(const Trace& trace, std::span<LaunchRecords> launches, ExpandedRecords& storage);
 
 } // namespace warpsight

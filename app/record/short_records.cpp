@@ -1,6 +1,7 @@
 // A ShortRecord keeps 2.1 s of its end. CUPTI's bars tell which 2.1 s, to far better than that.
 #include "record/launch_records.h"
 #include "record/warp_record.h"
+#include "trace/parallel.h"
 
 namespace warpsight {
 namespace {
@@ -72,8 +73,7 @@ std::uint64_t roughOffset(const Trace& trace, std::span<const LaunchRecords> lau
 
 } // namespace
 
-void expandShortRecords(const Trace& trace, std::span<LaunchRecords> launches,
-                        std::list<std::vector<WarpRecord>>& storage) {
+void expandShortRecords(const Trace& trace, std::span<LaunchRecords> launches, ExpandedRecords& storage) {
     std::optional<std::uint64_t> offset;
     for (LaunchRecords& records : launches) {
         if (records.twin != raw::Twin::Warps1D) continue;
@@ -82,18 +82,21 @@ void expandShortRecords(const Trace& trace, std::span<LaunchRecords> launches,
         const ShortRecords warps(records.stamps);
         // In a long launch, blocks start roughly in order, so each warp is near the one before it.
         const bool follows = launch.endNs - launch.startNs > shortPeriodNs / 2;
-        std::uint64_t near = *offset + launch.startNs + (follows ? 0 : (launch.endNs - launch.startNs) / 2);
+        const std::uint64_t firstNear = *offset + launch.startNs + (follows ? 0 : (launch.endNs - launch.startNs) / 2);
         // In an unfinished launch, a short record cannot be told from one that an earlier launch left.
         const WarpRecord noRecord{.place = (1U << raw::smBits) - 1};
-        std::vector<WarpRecord>& expanded = storage.emplace_back();
-        expanded.reserve(warps.count());
-        for (std::size_t warp = 0; warp < warps.count(); ++warp) {
-            expanded.push_back(launch.status == Launch::Status::Finished || warps.isLong(warp) ? warps.at(warp, near)
-                                                                                               : noRecord);
-            if (follows) near = startOf(expanded.back());
-        }
+        WarpRecord* const expanded =
+            storage.emplace_back(std::make_unique_for_overwrite<WarpRecord[]>(warps.count())).get();
+        const bool finished = launch.status == Launch::Status::Finished;
+        forEachShare(warps.count(), follows ? warps.count() : recordsPerShare, [&](std::size_t begin, std::size_t end) {
+            std::uint64_t near = firstNear;
+            for (std::size_t warp = begin; warp < end; ++warp) {
+                expanded[warp] = finished || warps.isLong(warp) ? warps.at(warp, near) : noRecord;
+                if (follows) near = startOf(expanded[warp]);
+            }
+        });
         records.twin = raw::Twin::Warps;
-        records.stamps = {reinterpret_cast<const char*>(expanded.data()), expanded.size() * sizeof(WarpRecord)};
+        records.stamps = {reinterpret_cast<const char*>(expanded), warps.count() * sizeof(WarpRecord)};
     }
 }
 

@@ -15,7 +15,6 @@ using raw::ThreadRecord;
 using raw::WarpRecord;
 
 constexpr std::uint32_t fineStepNs = 64;
-constexpr std::size_t stampsPerShare = 8192;
 
 class StampReader {
 public:
@@ -178,7 +177,7 @@ std::uint64_t readStamps(const LaunchRecords& records, const GpuClock& clock, co
     };
     std::mutex tallying;
     Tally all;
-    const std::size_t blocksPerShare = stampsPerShare / (warps + (hasThreads ? threads : 0));
+    const std::size_t blocksPerShare = recordsPerShare / (warps + (hasThreads ? threads : 0));
     forEachShare(shape.grid.count(), blocksPerShare, [&](std::size_t begin, std::size_t end) {
         for (std::size_t block = begin; block < end; ++block) readBlock(block);
         const std::span<Stamp> read(&launch.warps[begin * warps], (end - begin) * warps);

@@ -14,7 +14,7 @@ namespace {
 class WorkerPool {
 public:
     WorkerPool() {
-        constexpr unsigned mostThreads = 8;
+        constexpr unsigned mostThreads = 16;
         for (unsigned i = 1; i < std::min(std::thread::hardware_concurrency(), mostThreads); ++i)
             std::thread([this] { serve(); }).detach();
     }

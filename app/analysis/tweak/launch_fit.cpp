@@ -22,7 +22,10 @@ std::uint32_t mostBlocksOnOneSm(std::span<const Stamp> blocks, std::uint32_t lim
     for (const Stamp& block : blocks) {
         if (block.state != Stamp::Complete && block.state != Stamp::Entered) continue;
         if (block.sm >= changesBySm.size()) changesBySm.resize(block.sm + 1);
-        changesBySm[block.sm].insert(changesBySm[block.sm].end(), {{block.startNs, 1}, {block.endNs, -1}});
+        std::vector<Change>& changes = changesBySm[block.sm];
+        if (changes.empty()) changes.reserve(std::size_t{4} * limit);
+        changes.push_back({block.startNs, 1});
+        changes.push_back({block.endNs, -1});
     }
     int most = changesBySm.empty() ? 0 : 1; // A block shorter than the timer's step still ran.
     for (std::vector<Change>& changes : changesBySm) {
