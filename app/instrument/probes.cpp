@@ -64,17 +64,16 @@ mad.lo.u32 %ws_r5, %ws_r5, {}, %ws_r2;
 
 /// Leaves the warp's index in the launch in %ws_r0, and sets %ws_p in the lanes that are to store. Without `elect`,
 /// it is cheapest to let them all store the same words.
-std::string chooseWarpAndLane(bool hasSm90) {
+std::string chooseWarpAndLane(bool canElect) {
     return fmt::format("shr.u32 %ws_r1, %ws_r1, 5;\nmad.lo.u32 %ws_r0, %ws_r0, %ws_warps, %ws_r1;\n{}",
-                       hasSm90 ? "activemask.b32 %ws_r2;\nelect.sync _|%ws_p, %ws_r2;\n"
-                               : "setp.eq.u32 %ws_p, 0, 0;\n");
+                       canElect ? "activemask.b32 %ws_r2;\nelect.sync _|%ws_p, %ws_r2;\n"
+                                : "setp.eq.u32 %ws_p, 0, 0;\n");
 }
 
 constexpr std::string_view storeWarp = "@%ws_p st.global.v4.b32 [%ws_d1], {%ws_start, %ws_r6, %ws_r4, %ws_r5};\n";
 
 /// A short warp exits in here. A long one goes on, with the address of its WarpRecord in %ws_d1.
-/// The cache hint saves a seventh of the probe's cost in a vector add on an H200.
-std::string storeShortWarp(bool hasSm90) {
+std::string storeShortWarp() {
     using raw::ShortRecord;
     return fmt::format(R"(shr.u64 %ws_d2, %ws_d0, {startShift};
 cvt.u32.u64 %ws_r7, %ws_d2;
@@ -84,7 +83,7 @@ setp.lt.and.u32 %ws_q, %ws_r6, {cycles}, %ws_q;
 mad.lo.u32 %ws_r7, %ws_r7, {slots}, %ws_r11;
 mad.lo.u32 %ws_r8, %ws_r8, {sms}, %ws_r10;
 mad.lo.u32 %ws_r8, %ws_r6, {cycleScale}, %ws_r8;
-@%ws_p st.global{hint}.v2.b32 [%ws_d1], {{%ws_r7, %ws_r8}};
+@%ws_p st.global.v2.b32 [%ws_d1], {{%ws_r7, %ws_r8}};
 @%ws_q exit;
 @%ws_p st.global.b32 [%ws_d1+4], {isLong};
 not.b32 %ws_r0, %ws_r0;
@@ -94,7 +93,7 @@ mad.wide.s32 %ws_d1, %ws_r0, 16, %ws_stamps;
                        fmt::arg("cycles", 1 << ShortRecord::cycleBits), fmt::arg("slots", 1 << ShortRecord::slotBits),
                        fmt::arg("sms", 1 << raw::smBits),
                        fmt::arg("cycleScale", 1 << (raw::smBits + ShortRecord::stepBits)),
-                       fmt::arg("isLong", ShortRecord::isLong), fmt::arg("hint", hasSm90 ? ".L1::evict_first" : ""));
+                       fmt::arg("isLong", ShortRecord::isLong));
 }
 
 /// Or, if it is told of warps, each lane stores the same WarpRecord.
@@ -175,16 +174,16 @@ $ws_marked:
     return text + "}\n";
 }
 
-std::string exitProbe(Twin twin, bool hasSm90) {
+std::string exitProbe(Twin twin, bool canElect) {
     std::string text(openScratch);
     text.append(readPlace).append(twin == Twin::Warps1D ? flattenIndices1D : flattenIndices);
     if (twin == Twin::Threads) return text.append(readClocks).append(packTimeAndPlace()).append(storeThread) + "}\n";
 
-    text += chooseWarpAndLane(hasSm90);
+    text += chooseWarpAndLane(canElect);
     text += fmt::format("mad.wide.u32 %ws_d1, %ws_r0, {}, %ws_stamps;\n",
                         twin == Twin::Warps1D ? sizeof(raw::ShortRecord) : sizeof(raw::WarpRecord));
     text += readClocks;
-    if (twin == Twin::Warps1D) text += storeShortWarp(hasSm90);
+    if (twin == Twin::Warps1D) text += storeShortWarp();
     return text.append(packTimeAndPlace()).append(storeWarp) + "}\n";
 }
 

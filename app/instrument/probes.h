@@ -17,7 +17,7 @@ std::string probeParameter(bool prints);
 std::string entryProbe(raw::Twin twin, bool prints);
 
 /// Writes the record of the lanes that are about to exit. `elect` came with compute capability 9.0.
-std::string exitProbe(raw::Twin twin, bool hasSm90);
+std::string exitProbe(raw::Twin twin, bool canElect);
 
 /// Before a call of vprintf, only the time is read: any more would change which thread gets to print first.
 std::string printTimeProbe(std::uint32_t site);

@@ -60,8 +60,12 @@ fs::path libraryDir() {
 
 fs::path cacheDir() {
     fs::path base = variable("XDG_CACHE_HOME");
-    const passwd* user = getpwuid(getuid());
-    if (base.empty()) base = fs::path(variable("HOME").empty() && user ? user->pw_dir : variable("HOME")) / ".cache";
+    // Asked once, since getpwuid answers all threads in one buffer.
+    static const std::string accountHome = [] {
+        const passwd* user = getpwuid(getuid());
+        return std::string(user ? user->pw_dir : "");
+    }();
+    if (base.empty()) base = fs::path(variable("HOME").empty() ? accountHome : variable("HOME")) / ".cache";
     fs::path dir = fs::absolute(base) / "warpsight";
     std::error_code error;
     if (fs::create_directories(dir, error)) fs::permissions(dir, fs::perms::owner_all);
