@@ -11,7 +11,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Targets)
 include(Dependencies)
 
-foreach(folder trace protocol analysis lesson predict instrument record cli)
+foreach(folder trace analysis predict lesson protocol instrument record cli)
     add_subdirectory(app/${folder})
 endforeach()
 if(WARPSIGHT_HAS_CUDA)

@@ -21,8 +21,11 @@ endif()
 
 set(CPACK_PACKAGE_NAME warpsight)
 set(CPACK_PACKAGE_CONTACT "The Warpsight project")
-set(CPACK_PACKAGE_DESCRIPTION "Records real kernels, then animates their blocks and warps on the SMs beside the
-stream timelines. Its lessons come with recordings, so they play without a GPU.")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "visualizer of the CUDA execution model")
+set(CPACK_PACKAGE_DESCRIPTION "Records real kernels, then animates their blocks and warps on the SMs beside
+the stream timelines. Its lessons come with recordings, so they play without
+a GPU.")
+# This leaves the lessons their line tables, which tie each call to its source line.
 set(CPACK_STRIP_FILES ON)
 if(WARPSIGHT_PORTABLE)
     set(CPACK_GENERATOR TGZ)

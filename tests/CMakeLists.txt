@@ -4,25 +4,18 @@ include(GoogleTest)
 add_subdirectory(support)
 
 warpsight_tests(trace LIBRARIES warpsight_trace)
-
 warpsight_tests(protocol LIBRARIES warpsight_protocol)
-
 warpsight_tests(analysis LIBRARIES warpsight_analysis)
-
 warpsight_tests(lesson LIBRARIES warpsight_lesson)
-
-warpsight_tests(predict LIBRARIES warpsight_predict PkgConfig::zstd)
+warpsight_tests(predict LIBRARIES warpsight_predict warpsight_lesson PkgConfig::zstd)
 if(WARPSIGHT_HAS_CUDA)
     target_include_directories(test-predict SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
     target_compile_definitions(test-predict PRIVATE WARPSIGHT_HAS_CUDA)
 endif()
 
 warpsight_tests(instrument LIBRARIES warpsight_record)
-
 warpsight_tests(record LIBRARIES warpsight_record warpsight_lesson)
-
 warpsight_tests(cli LIBRARIES warpsight_cli nlohmann_json::nlohmann_json)
-
 warpsight_tests(fuzz LIBRARIES warpsight_cli)
 add_library(fuzz-engine OBJECT fuzz/engine/main.cpp)
 target_link_libraries(fuzz-engine PUBLIC warpsight_support warpsight_cli)

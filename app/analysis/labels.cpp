@@ -9,6 +9,15 @@
 #include <algorithm>
 
 namespace warpsight {
+namespace {
+
+/// "Host → GPU", "memset" and so on.
+std::string directionLabel(Transfer::Kind kind) {
+    constexpr std::array names{"Host → GPU", "GPU → host", "GPU → GPU", "Host → host", "GPU → peer", "memset"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+} // namespace
 
 std::string indexLabel(std::uint64_t position, Dim3 extent) {
     if (extent.count() == 0 || (extent.y == 1 && extent.z == 1)) return std::to_string(position);
@@ -32,11 +41,6 @@ std::string streamLabel(const Trace& trace, Index stream) {
     if (trace.devices.size() > 1)
         return fmt::format("GPU {} {}", record.device, isDefault ? "default" : fmt::format("stream {}", stream));
     return isDefault ? "Default stream" : fmt::format("Stream {}", stream);
-}
-
-std::string directionLabel(Transfer::Kind kind) {
-    constexpr std::array names{"Host → GPU", "GPU → host", "GPU → GPU", "Host → host", "GPU → peer", "memset"};
-    return names[static_cast<std::size_t>(kind)];
 }
 
 std::string trackLabel(const Trace& trace, const Track& track) {

@@ -19,9 +19,6 @@ std::string launchLabel(const Trace& trace, Index launch);
 /// "Default stream" or "Stream 2".
 std::string streamLabel(const Trace& trace, Index stream);
 
-/// "Host → GPU", "memset" and so on.
-std::string directionLabel(Transfer::Kind kind);
-
 std::string trackLabel(const Trace& trace, const Track& track);
 
 /// What a bar on the timeline says. With `hideResult` it does not tell how things ended.

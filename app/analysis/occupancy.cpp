@@ -83,6 +83,7 @@ Occupancy occupancyOf(const Device& device, const Kernel& kernel, const Shape& s
                        device.blocksPerSm};
     const auto* const least = std::ranges::min_element(result.blocksBy);
     result.blocksPerSm = *least;
+    result.blocksPerWave = std::uint64_t{*least} * device.smIds.size();
     result.limiter = static_cast<Limiter>(least - result.blocksBy.data());
 
     if (result.blocksPerSm > 0) {
@@ -92,6 +93,11 @@ Occupancy occupancyOf(const Device& device, const Kernel& kernel, const Shape& s
                                                timesItFits(sharedBytes, device.sharedBytesPerSm), device.blocksPerSm});
     }
     return result;
+}
+
+std::string_view limiterInWords(Limiter limiter) {
+    constexpr std::array<std::string_view, 4> words{"warp slots", "registers", "shared memory", "block slots"};
+    return words[static_cast<std::size_t>(limiter)];
 }
 
 std::string_view toString(Limiter limiter) {

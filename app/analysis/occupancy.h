@@ -14,6 +14,7 @@ struct Occupancy {
     static constexpr std::uint32_t unlimited = 0xffffffff;
 
     std::uint32_t blocksPerSm = 0;
+    std::uint64_t blocksPerWave = 0;         ///< On all SMs together.
     Limiter limiter = Limiter::Warps;        ///< The first that binds.
     std::array<std::uint32_t, 4> blocksBy{}; ///< Under each Limiter alone.
     std::uint32_t textbookBlocksPerSm = 0;   ///< Dividing the totals by hand, with no rounding of allocations.
@@ -31,6 +32,9 @@ std::uint32_t registersPerWarp(const Kernel& kernel);
 
 /// "warps", "registers", "shared" or "blocks".
 std::string_view toString(Limiter limiter);
+
+/// "warp slots", "registers", "shared memory" or "block slots".
+std::string_view limiterInWords(Limiter limiter);
 
 /// Why CUDA refuses this launch, with the arithmetic ("33 x 32 = 1056 threads; the limit is 1024"); nothing if legal.
 std::optional<std::string> whyIllegal(const Device& device, const Kernel& kernel, const Shape& shape);

@@ -56,7 +56,7 @@ Nanos TypedTime::resolve(Nanos originNs, Span part) const {
 TypedTime parseTime(std::string_view text) {
     Scanner scanner(text, "time");
     TypedTime time{scanner.take("+") ? TypedTime::From::Origin : TypedTime::From::Start};
-    time.value = scanner.takeReal("a number, as in 380us");
+    time.value = scanner.takeReal("the time, as in +380us or 40%,");
     if (scanner.take("%")) {
         time = {TypedTime::From::Part, time.value / 100};
         if (time.value > 1) scanner.fail("a share of the part on show is at most 100%");

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/data_export.h"
+#include "cli/export_formats.h"
 #include "cli/report.h"
 #include "lesson/input.h"
 #include "trace/error.h"
@@ -13,8 +14,6 @@
 
 namespace warpsight {
 namespace {
-
-constexpr std::array<std::string_view, 6> pictureFormats{".png", ".svg", ".pdf", ".gif", ".mp4", ".html"};
 
 void exportCsv(const Trace& trace, const std::string& path) {
     std::uint64_t rows = 0;
@@ -38,15 +37,15 @@ void exportChromeTrace(const TraceIndex& index, const std::string& path) {
 
 /// `pictureOptions` are passed on as typed: the window's program knows what they may be.
 void exportTo(const std::string& path, const std::string& input, const std::vector<std::string>& pictureOptions) {
-    const std::string format = CLI::detail::to_lower(std::filesystem::path(path).extension().string());
+    const std::string format = formatOf(path);
     if (std::ranges::count(pictureFormats, format) != 0) {
         std::vector<std::string> arguments{"--export", path, input};
         arguments.insert(arguments.end(), pictureOptions.begin(), pictureOptions.end());
         becomeWindow(arguments);
     }
-    if (format != ".csv" && format != ".json")
-        throw UsageError(fmt::format("Cannot tell the format of '{}'. End its name with one of .csv, .json, {}.", path,
-                                     fmt::join(pictureFormats, ", ")));
+    if (std::ranges::count(dataFormats, format) == 0)
+        throw UsageError(fmt::format("Cannot tell the format of '{}'. End its name with one of {}, {}.", path,
+                                     fmt::join(dataFormats, ", "), fmt::join(pictureFormats, ", ")));
     if (!pictureOptions.empty())
         throw UsageError(
             fmt::format("{} is for pictures; a {} file holds the whole trace.", pictureOptions.front(), format));
@@ -65,7 +64,8 @@ void addExportCommand(CLI::App& app) {
             ->required();
     const std::vector<const CLI::Option*> forPictures{
         command->add_option("--at", "The playhead's time in a picture, as 380us")->type_name("TIME"),
-        command->add_option("--view", "all, grid, gpu, sm, timeline or order")->type_name("NAME"),
+        command->add_option("--view", "all, or views such as grid, gpu, sm, timeline and order, joined by commas")
+            ->type_name("NAME"),
         command->add_option("--size", "A picture's size, as 1920x1080")->type_name("WxH"),
         command->add_option("--theme", "dark or light")->type_name("NAME"),
         command->add_option("--handout", "A lesson's steps: blank or answered (.pdf), or web (.html)")

@@ -30,14 +30,10 @@ int run(std::vector<std::string> words) {
     });
 
     addLessonsCommand(app);
-
     addRecordCommand(app, trailing);
-
     addPredictCommand(app, trailing);
-
     addReportCommand(app);
     addExportCommand(app);
-
     addDoctorCommand(app);
     addServeCommand(app);
 

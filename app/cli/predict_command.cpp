@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/trace_output.h"
 #include "lesson/input.h"
 #include "predict/gpus.h"
 #include "predict/predict.h"
@@ -20,6 +21,8 @@ struct PredictOptions {
 };
 
 void writePrediction(const PredictOptions& options, const Trailing& sandboxLaunches) {
+    const std::optional<LessonChoice> lesson = lessonIfReadable(options.input);
+    checkTraceOutput(options.output, {options.input, options.gpu, lesson ? lesson->variant.recording : ""});
     PredictRequest request{.sandboxLaunches = sandboxLaunches, .seed = options.seed};
     for (const std::string& edit : options.edits) request.edits.push_back(parseLaunchEdit(edit));
     if (!options.gpu.empty())

@@ -47,12 +47,6 @@ void addRecordCommand(CLI::App& app, const Trailing& programArguments) {
     });
 }
 
-void addDoctorCommand(CLI::App& app) {
-    app.add_subcommand("doctor", "Check the GPU, the driver, the toolkit and CUPTI")->callback([] {
-        std::cout << diagnose();
-    });
-}
-
 void addServeCommand(CLI::App& app) {
     app.add_subcommand("serve", "Record for the window or for --via, over stdin and stdout")->callback([] {
         std::signal(SIGPIPE, SIG_IGN);

@@ -1,8 +1,11 @@
 #include "cli/recording.h"
 
 #include "analysis/findings/findings.h"
+#include "analysis/labels.h"
 #include "cli/report.h"
+#include "cli/trace_output.h"
 #include "lesson/lesson.h"
+#include "protocol/requests.h"
 #include "record/remote.h"
 #include "trace/files.h"
 #include "trace/text.h"
@@ -50,35 +53,14 @@ void chooseSubject(const std::vector<std::string>& inputs, RecordRequest& reques
     request.files = programFiles(std::move(sources), request.nvccFlags);
 }
 
-/// Before the run, so that a long recording is not made in vain.
-void checkOutput(const fs::path& output, const RecordRequest& request) {
-    std::error_code absent;
-    for (const ProgramFile& file : request.files)
-        if (fs::equivalent(output, file.path, absent))
-            throw UsageError(
-                fmt::format("{} is one of the program's files; write the trace somewhere else.", output.string()));
-    if (access(fs::absolute(output).parent_path().c_str(), W_OK) != 0)
-        throw Error(fmt::format("Cannot write {}: {}.", output.string(), std::strerror(errno)));
-}
-
-std::string endingOf(const Run& run) {
-    switch (run.ending) {
-    case Run::Ending::Crashed:
-        return fmt::format("The program crashed with signal {} ({}).", run.code, strsignal(run.code));
-    case Run::Ending::TimedOut: return "The program was stopped at the timeout.";
-    case Run::Ending::Stopped: return "The program was stopped.";
-    default: return fmt::format("The program's exit code was {}.", run.code);
-    }
-}
-
 std::string summaryOf(const Trace& trace, const std::string& output) {
     std::uint64_t warps = 0;
     for (const Launch& launch : trace.launches) warps += warpsRecorded(launch);
     const std::string launches =
         formatCount(trace.launches.size()) + (trace.launches.size() == 1 ? " launch" : " launches");
-    return fmt::format("Wrote {}: {}{} and {}, measured on {}. {}\n", output,
+    return fmt::format("Wrote {}: {}{} and {}, measured on {}. The program {}.\n", output,
                        trace.runs.size() > 1 ? formatCount(trace.runs.size(), "run") + ", " : "", launches,
-                       formatCount(warps, "warp"), trace.devices.front().name, endingOf(trace.runs.back()));
+                       formatCount(warps, "warp"), trace.devices.front().name, endingLabel(decisiveRun(trace)));
 }
 
 } // namespace
@@ -86,7 +68,9 @@ std::string summaryOf(const Trace& trace, const std::string& output) {
 void recordToFile(RecordOptions options) {
     RecordRequest& request = options.request;
     if (request.command.empty()) chooseSubject(options.inputs, request);
-    checkOutput(options.output, request);
+    std::vector<fs::path> sources;
+    for (const ProgramFile& file : request.files) sources.emplace_back(file.path);
+    checkTraceOutput(options.output, sources);
 
     // A reader such as `head` may leave early; the trace is still wanted.
     std::signal(SIGPIPE, SIG_IGN);

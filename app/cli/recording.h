@@ -1,4 +1,4 @@
-// What `record`, `doctor` and `serve` do once their words are parsed.
+// What `record` does once its words are parsed.
 #pragma once
 
 #include "protocol/messages.h"
@@ -14,8 +14,5 @@ struct RecordOptions {
 
 /// The program's output goes to stdout and stderr as it runs, and a summary to stderr.
 void recordToFile(RecordOptions options);
-
-/// A line for each thing that live runs and exports need, with the cure for what is missing.
-std::string diagnose();
 
 } // namespace warpsight

@@ -83,7 +83,7 @@ void writeLaunchRow(std::ostream& out, const Trace& trace, LaunchRow& row) {
                                launch.detail == Detail::Lines ? " (slowed by line probes)" : "",
                                formatCount(row.recorded), formatCount(launch.shape.warpCount() * count, "warp"),
                                trace.origin == Trace::Origin::Measured ? "recorded" : "predicted",
-                               formatCount(occupancy.blocksPerSm, "block"), resourcePhrase(occupancy.limiter)));
+                               formatCount(occupancy.blocksPerSm, "block"), limiterInWords(occupancy.limiter)));
     if (launch.printCalls > 0)
         writeParagraph(out, 4,
                        fmt::format("printf{}: {}, {} delivered", count > 1 ? " in the first" : "",

@@ -29,5 +29,5 @@ set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -O2 -Wno-deprecated-gpu-tar
 add_custom_command(OUTPUT "${WARPSIGHT_LIB_DIR}/warpsight-device"
     COMMAND ${nvcc} ${cluster_gencode} -c "${device_dir}/gpcs.cu" -o gpcs.o
     COMMAND ${nvcc} ${gencode} "${device_dir}/describe.cu" gpcs.o ${WARPSIGHT_NVCC_LINK} -o "${WARPSIGHT_LIB_DIR}/warpsight-device"
-    DEPENDS device/describe.cu device/gpcs.cu device/gpcs.cuh VERBATIM)
+    DEPENDS device/describe.cu device/gpcs.cu device/gpcs.cuh ../raw/gpu_identity.h VERBATIM)
 add_custom_target(collector ALL DEPENDS "${WARPSIGHT_LIB_DIR}/warpsight-device" warpsight-collect warpsight-wrappers)

@@ -204,6 +204,17 @@ bool launchThroughDriver(CUfunction twin, const raw::LaunchCall& call) {
     return cuLaunchKernelEx(&config, twin, thisLaunch.arguments.data(), nullptr) == CUDA_SUCCESS;
 }
 
+/// Sets up the current context, and the twins of `symbol` if there is one.
+void setUpTwins(const void* symbol, std::optional<CUfunc_cache> cache) {
+    if (!sharedLog()) return;
+    Contexts& contexts = Contexts::instance();
+    const OwnCalls hidden;
+    const std::lock_guard lock(contexts.mutex);
+    Context* context = contexts.current(true);
+    if (LoadedKernel* kernel = context && symbol ? contexts.kernelIn(*context, symbol, false) : nullptr)
+        kernel->refresh(cache);
+}
+
 } // namespace
 
 void beginLaunches() {
@@ -256,11 +267,9 @@ void warpsightAfterLaunch(int error) {
 }
 
 void warpsightPrepare(const void* symbol) {
-    if (!sharedLog()) return;
-    Contexts& contexts = Contexts::instance();
-    const OwnCalls hidden;
-    const std::lock_guard lock(contexts.mutex);
-    Context* context = contexts.current(true);
-    if (LoadedKernel* kernel = context && symbol ? contexts.kernelIn(*context, symbol, false) : nullptr)
-        kernel->refresh();
+    setUpTwins(symbol, std::nullopt);
+}
+
+void warpsightPreferCache(const void* symbol, int preference) {
+    setUpTwins(symbol, static_cast<CUfunc_cache>(preference));
 }

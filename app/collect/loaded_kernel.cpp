@@ -67,7 +67,8 @@ LoadedKernel::Figures LoadedKernel::figuresOf(CUfunction function) {
             static_cast<std::uint32_t>(attributeOf(function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES))};
 }
 
-void LoadedKernel::refresh() {
+void LoadedKernel::refresh(std::optional<CUfunc_cache> cache) {
+    if (cache) m_cache = cache;
     m_blocksPerSm.clear();
     m_figures = figuresOf(m_original);
     m_staticSharedBytes = attributeOf(m_original, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
@@ -76,6 +77,7 @@ void LoadedKernel::refresh() {
     for (std::size_t i = 0; i < m_twins.size(); ++i) {
         if (!m_twins[i]) continue;
         m_twinFigures[i] = figuresOf(m_twins[i]);
+        if (m_cache) cuFuncSetCacheConfig(m_twins[i], *m_cache);
         for (const CUfunction_attribute setting :
              {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
               CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,

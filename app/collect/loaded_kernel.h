@@ -5,6 +5,7 @@
 #include <cuda.h>
 
 #include <map>
+#include <optional>
 
 namespace warpsight::collect {
 
@@ -22,8 +23,8 @@ public:
     /// Loads Twin::Lines, which ordinary runs do without. False if there is none.
     bool loadLines();
 
-    /// After the program may have changed the original's attributes: sets the twins up alike.
-    void refresh();
+    /// After the program may have changed the original's attributes or its cache preference: sets the twins up alike.
+    void refresh(std::optional<CUfunc_cache> cache = std::nullopt);
 
     /// Fills in the original's figures, and whether this shape can launch at all.
     bool describe(raw::LaunchRecord& launch);
@@ -52,6 +53,7 @@ private:
     std::string m_name;
     std::size_t m_parameterCount = 0;
     bool m_prints = false;
+    std::optional<CUfunc_cache> m_cache;
 };
 
 } // namespace warpsight::collect

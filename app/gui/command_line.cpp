@@ -21,7 +21,7 @@ const char* const guiUsage = R"(Usage: warpsight-gui [INPUT | PROGRAM.cu]
 
 INPUT is a .warp file or a lesson's name. Exporting needs no display.
   --at TIME    from the trace's start (312.4ms), from the ruler's zero (+380us), or through the part shown (40%)
-  --view NAME  one of these, or several joined by commas: all, )";
+  --view NAME  all, or one or more of these, joined by commas: )";
 
 QSize parsePictureSize(const QString& text) {
     const QRegularExpressionMatch match = QRegularExpression(R"(^\s*(\d{1,6})\s*[xX×]\s*(\d{1,6})\s*$)").match(text);
@@ -72,15 +72,15 @@ GuiCommand parseGuiCommand(const QStringList& arguments) {
     if (command.input.isEmpty()) throw UsageError("--export needs an INPUT: a .warp file or a lesson's name.");
     if (parser.isSet("handout")) command.handout = parseHandout(parser);
     if (namesAnimation(command.output)) command.size = defaultFilmSize;
-    if (parser.isSet("view")) command.views = parser.value("view");
+    if (parser.isSet("view")) command.views = parser.value("view").toLower().remove(' ');
     if (command.views != "all") {
         for (const QString& name : command.views.split(',')) makeView(name);
     }
     if (parser.isSet("size")) command.size = parsePictureSize(parser.value("size"));
     if (parser.isSet("at")) command.at = parseTime(parser.value("at").toStdString());
-    command.light = parser.value("theme") == "light";
-    if (parser.isSet("theme") && !command.light && parser.value("theme") != "dark")
-        throw UsageError("--theme is dark or light.");
+    const QString theme = parser.value("theme").toLower();
+    command.light = theme == "light";
+    if (parser.isSet("theme") && !command.light && theme != "dark") throw UsageError("--theme is dark or light.");
     return command;
 }
 

@@ -30,7 +30,6 @@ constexpr ViewEntry viewEntries[] = {
     {"source", makeSourceView},
     {"output", makeOutputView},
     {"inspector", makeInspectorView},
-    // clang-format on
     {"occupancy", makeOccupancyView},
     {"order", makeOrderView},
     {"findings", makeFindingsView},
@@ -38,6 +37,7 @@ constexpr ViewEntry viewEntries[] = {
     {"barriers", makeBarriersView},
     {"memory", makeMemoryView},
     {"ptx", makePtxView},
+    // clang-format on
 };
 
 } // namespace
@@ -49,11 +49,13 @@ QStringList viewNames() {
 }
 
 std::unique_ptr<View> makeView(const QString& name) {
+    if (name == "all") throw UsageError("The view 'all' cannot be joined with others.");
     for (const ViewEntry& entry : viewEntries) {
         if (name == entry.name) return entry.make();
     }
     throw UsageError(
-        ("There is no view '" + name + "'. The views are all, " + viewNames().join(", ") + ".").toStdString());
+        ("There is no view '" + name + "'. Choose from " + viewNames().join(", ") + "; or all, on its own.")
+            .toStdString());
 }
 
 } // namespace warpsight

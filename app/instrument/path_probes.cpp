@@ -10,6 +10,10 @@
 namespace warpsight {
 namespace {
 
+bool isNegated(std::string_view guard) {
+    return guard.find('!') != std::string_view::npos;
+}
+
 /// A thread outside the chosen blocks has 0 in %ws_paths and in %ws_room, so it stores nothing.
 constexpr std::string_view declareCursor = ".reg .b32 %ws_count, %ws_room, %ws_row;\n";
 
@@ -27,8 +31,8 @@ setp.ne.u64 %ws_p, %ws_paths, 0;
 /// `prepare` leaves the step's value in %ws_value, and may change %ws_site.
 std::string logStep(std::uint32_t site, std::string_view prepare, std::string_view guard) {
     const std::string skip = guard.empty() ? ""
-                                           : fmt::format("@{}{} mov.u32 %ws_site, {};\n", guard[1] == '!' ? "" : "!",
-                                                         guard.substr(guard[1] == '!' ? 2 : 1), raw::skippedSite);
+                                           : fmt::format("@{}{} mov.u32 %ws_site, {};\n", isNegated(guard) ? "" : "!",
+                                                         ptx::predicateOf(guard), raw::skippedSite);
     return fmt::format(R"({{
 .reg .pred %ws_p;
 .reg .b32 %ws_site, %ws_now, %ws_low, %ws_high;
@@ -121,7 +125,7 @@ std::string releaseProbe(std::uint32_t site, std::string_view guard) {
 
 std::string branchProbe(std::uint32_t site, const ptx::Statement& branch) {
     if (branch.is("brx")) return stepProbe(site, branch.operands.front(), branch.guard);
-    const std::string_view predicate = branch.guard.substr(branch.guard.find_first_not_of("@!"));
+    const std::string_view predicate = ptx::predicateOf(branch.guard);
     return logStep(site, fmt::format("selp.u64 %ws_value, 1, 0, {};\n", predicate), {});
 }
 

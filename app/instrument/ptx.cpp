@@ -9,6 +9,7 @@
 namespace warpsight::ptx {
 namespace {
 
+constexpr std::string_view beforePredicate = "@! \t\r\n";
 constexpr std::string_view blanks = " \t\r\n";
 constexpr auto nowhere = std::string_view::npos;
 
@@ -207,12 +208,13 @@ private:
 
         Statement statement{.text = takeThrough(";")};
         std::string_view words = statement.text.substr(0, statement.text.size() - 1);
-        const auto takeWord = [&] {
-            const std::string_view word = words.substr(0, words.find_first_of(" \t\r\n({["));
+        const auto takeWord = [&](std::size_t from = 0) {
+            const std::string_view word = words.substr(0, words.find_first_of(" \t\r\n({[", from));
             words = trim(words.substr(word.size()));
             return word;
         };
-        if (first == '@') statement.guard = takeWord();
+        if (first == '@') statement.guard = takeWord(words.find_first_not_of(beforePredicate));
+        if (first == '@' && predicateOf(statement.guard).empty()) throw Error("The PTX has an '@' with no predicate.");
         statement.opcode = takeWord();
         statement.operands = splitOperands(words);
         return statement;
@@ -269,6 +271,10 @@ Module parse(std::string text) {
             statement.isJumpedTo = statement.kind == Statement::Kind::Label && targets.contains(statement.opcode);
     }
     return module;
+}
+
+std::string_view predicateOf(std::string_view guard) {
+    return guard.substr(std::min(guard.find_first_not_of(beforePredicate), guard.size()));
 }
 
 } // namespace warpsight::ptx

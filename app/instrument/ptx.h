@@ -57,4 +57,7 @@ struct Module {
 /// Throws Error on unbalanced or unfinished text.
 Module parse(std::string text);
 
+/// The "%p1" of "@!%p1". Inline assembly may put spaces between them.
+std::string_view predicateOf(std::string_view guard);
+
 } // namespace warpsight::ptx

@@ -7,14 +7,32 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace warpsight {
 
+namespace {
+
+bool shows(const Trace& trace, const LaunchEdit& edit) {
+    return std::ranges::any_of(trace.launches, [&](const Launch& launch) {
+        return edit.matches(trace.kernels[launch.kernel].name, launch.site) &&
+               edit.applyTo(launch.shape) == launch.shape;
+    });
+}
+
+} // namespace
+
 Trace loadRecording(const Lesson& lesson, const Variant& variant) {
-    if (!std::filesystem::exists(variant.recording))
-        throw Error(fmt::format(
-            "The lesson {}/{} has no recording yet. Make one with: warpsight record \"{}\" -o \"{}\"", lesson.name,
-            variant.name, (lesson.file.parent_path() / variant.name).string(), variant.recording.string()));
-    return loadTrace(variant.recording);
+    const auto refuse = [&](std::string_view lack) {
+        return Error(fmt::format(
+            "The lesson {}/{} has no recording {}. Make one with: warpsight record \"{}\" -o \"{}\"", lesson.name,
+            variant.name, lack, (lesson.file.parent_path() / variant.name).string(), variant.recording.string()));
+    };
+    if (!std::filesystem::exists(variant.recording)) throw refuse("yet");
+    Trace trace = loadTrace(variant.recording);
+    if (!variant.edits.empty() && !shows(trace, parseLaunchEdit(variant.edits.back())))
+        throw refuse("of " + variant.edits.back() + ", only an older one");
+    return trace;
 }
 
 Trace predictStep(const Step& step, const Trace& recording, const std::stop_token& stop) {

@@ -13,13 +13,23 @@ namespace warpsight {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr const char* lessonsVariable = "WARPSIGHT_LESSONS";
+
 fs::path bundledLessonsDir() {
     return resourceDir() / "lessons";
 }
 
-bool holdsLesson(const fs::path& folder) {
+/// Its lesson.txt, or else a near miss such as Lesson.txt or Notepad's lesson.txt.txt. Empty if it has neither.
+fs::path lessonFileIn(const fs::path& folder) {
     std::error_code unreadable;
-    return fs::is_regular_file(folder / lessonFileName, unreadable);
+    if (fs::is_regular_file(folder / lessonFileName, unreadable)) return folder / lessonFileName;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable))
+        if (lowerCase(entry.path().filename().string()).starts_with(lessonFileName)) return entry.path();
+    return {};
+}
+
+bool holdsLesson(const fs::path& folder) {
+    return !lessonFileIn(folder).empty();
 }
 
 /// The bundled lessons' folders, then teachers' own.
@@ -36,7 +46,9 @@ std::vector<fs::path> lessonFolders() {
 }
 
 Lesson loadLesson(const fs::path& folder) {
-    const fs::path file = folder / lessonFileName;
+    const fs::path file = lessonFileIn(folder);
+    if (file.filename() != lessonFileName)
+        throw LessonError(file, 1, fmt::format("rename this file to {}.", lessonFileName));
     Lesson lesson = parseLesson(readFile(file), file);
     std::error_code absent;
     lesson.bundled = fs::equivalent(folder.parent_path(), bundledLessonsDir(), absent);
@@ -59,13 +71,16 @@ fs::path ownLessonsDir() {
         const char* value = std::getenv(name);
         return fs::path(value ? value : "");
     };
-    if (fs::path chosen = variable("WARPSIGHT_LESSONS"); !chosen.empty()) return chosen;
+    if (fs::path chosen = variable(lessonsVariable); !chosen.empty()) return chosen;
     const fs::path data = variable("XDG_DATA_HOME");
     return (data.empty() ? variable("HOME") / ".local/share" : data) / "warpsight/lessons";
 }
 
 Course loadCourse() {
     Course course;
+    std::error_code absent;
+    if (const char* chosen = std::getenv(lessonsVariable); chosen && *chosen && !fs::is_directory(chosen, absent))
+        course.mistakes.push_back(fmt::format("{} names {}, which is not a folder.", lessonsVariable, chosen));
     for (const fs::path& folder : lessonFolders()) {
         try {
             Lesson lesson = loadLesson(folder);

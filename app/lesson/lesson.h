@@ -69,6 +69,8 @@ struct Lesson {
 struct LessonChoice {
     Lesson lesson;
     Variant variant;
+
+    std::string name() const { return lesson.name + "/" + variant.name; }
 };
 
 struct Course {

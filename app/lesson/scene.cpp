@@ -110,7 +110,10 @@ std::string wordsInsteadOfAnswer(const Trace& trace, Index number) {
     const std::string name = trace.kernels[launch.kernel].name + toString(launch.shape);
     if (launch.status == Launch::Status::Rejected) return fmt::format("Here CUDA refuses {}. {}", name, words);
     if (!launch.hasTimes()) return words;
-    return fmt::format("Here {} takes {}. {}", name, formatDuration(spanOf(launch).lengthNs()), words);
+    const std::string time = formatDuration(spanOf(launch).lengthNs());
+    if (trace.assumptions.empty()) return fmt::format("Here {} takes {}. {}", name, time, words);
+    return fmt::format("This is not the run that the lesson describes: {} is predicted to take {}. {}", name, time,
+                       trace.assumptions.front());
 }
 
 } // namespace

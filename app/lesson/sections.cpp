@@ -55,11 +55,14 @@ std::vector<Section> splitSections(std::string_view text, const std::filesystem:
         if (whole.find('\x1b') != std::string_view::npos)
             throw LessonError(file, number, "this line holds a terminal's escape code.");
         const std::string_view line = withoutBlanks(whole);
-        if (line.empty() || line.starts_with('#')) continue;
-
         const std::size_t indent = whole.find_first_not_of(blanks);
         std::vector<Field>& fields = sections.back().fields;
-        if (indent > keyIndent && !fields.empty()) {
+        const bool continues = indent > keyIndent && !fields.empty();
+        // A text may go on with "#pragma unroll".
+        const bool isText = continues && line.size() > 1 && blanks.find(line[1]) == std::string_view::npos;
+        if (line.empty() || (line.starts_with('#') && !isText)) continue;
+
+        if (continues) {
             std::string& value = fields.back().value.text;
             value.append(value.empty() ? "" : " ").append(line);
         } else if (line.starts_with('[')) {

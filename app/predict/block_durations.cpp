@@ -76,8 +76,8 @@ BlockDurations::BlockDurations(const Trace& trace, const Launch& recorded, const
     : m_recorded(recorded.warps), m_recordedWarpsPerBlock(recorded.shape.warpsPerBlock()),
       m_recordedBlocks(recorded.shape.grid.count()) {
     const Device& device = trace.deviceOf(recorded);
-    const std::uint64_t perSm = occupancyOf(device, trace.kernels[recorded.kernel], recorded.shape).blocksPerSm;
-    const std::uint64_t wave = std::max<std::uint64_t>(1, perSm * device.smIds.size());
+    const std::uint64_t wave =
+        std::max<std::uint64_t>(1, occupancyOf(device, trace.kernels[recorded.kernel], recorded.shape).blocksPerWave);
     const auto waves = static_cast<Nanos>(std::max<std::uint64_t>(1, (m_recordedBlocks + wave - 1) / wave));
     m_overheads = overheadsOf(recorded, wave);
     const Nanos barNs = recorded.endNs - recorded.startNs;

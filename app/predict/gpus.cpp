@@ -72,7 +72,7 @@ const Device& describedGpu(std::string_view name) {
     std::string choices;
     for (const DescribedGpu& gpu : describedGpus()) {
         Scanner typed(name, {});
-        if (name == gpu.title || (typed.take(gpu.key) && typed.atEnd())) return gpu.device;
+        if (name == gpu.title || name == gpu.device.name || (typed.take(gpu.key) && typed.atEnd())) return gpu.device;
         choices += gpu.key + ", ";
     }
     throw UsageError(fmt::format("There is no GPU '{}'. Choose from {}or name a .warp file.", name, choices));

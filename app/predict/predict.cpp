@@ -2,8 +2,8 @@
 
 #include "analysis/lines/inside.h"
 #include "analysis/occupancy.h"
-#include "predict/grid_stride.h"
 #include "predict/host_replay.h"
+#include "predict/kernel_loops.h"
 #include "predict/sandbox_program.h"
 #include "trace/error.h"
 #include "trace/text.h"
@@ -132,6 +132,28 @@ bool isRefused(const Trace& program, const Launch& launch, const Trace& recordin
     return whyIllegal(device, program.kernels[launch.kernel], launch.shape).has_value();
 }
 
+/// Blocks that wait for each other last microseconds or for ever, by whether they all fit. Empty unless that changes.
+std::string barrierWarning(const Trace& result, const Trace& recording) {
+    const auto waveOf = [](const Trace& trace, const Launch& launch) {
+        return occupancyOf(trace.deviceOf(launch), trace.kernels[launch.kernel], launch.shape).blocksPerWave;
+    };
+    std::set<Index> examined;
+    for (Index i = 0; i < recording.launches.size(); ++i) {
+        const Launch& before = recording.launches[i];
+        const Launch& now = result.launches[i];
+        if (!before.hasTimes() || !now.hasTimes()) continue;
+        const bool fits = now.shape.grid.count() <= waveOf(result, now);
+        if (fits == (before.shape.grid.count() <= waveOf(recording, before))) continue;
+        const Kernel& kernel = recording.kernels[before.kernel];
+        if (!examined.insert(before.kernel).second || !hasGridBarrier(kernel.ptx)) continue;
+        return fmt::format("The blocks of {}() wait for each other, which is not modelled. {}", kernel.name,
+                           fits ? "These all fit at once, so a GPU would not stall as the recording did."
+                                : fmt::format("Only {} of these {} fit at once, so on a GPU they would be stuck.",
+                                              formatCount(waveOf(result, now)), formatCount(now.shape.grid.count())));
+    }
+    return {};
+}
+
 void addGeneralAssumptions(Trace& result, const Trace& recording, bool fromRecordedBlocks) {
     const auto add = [&](bool applies, std::string sentence) {
         if (applies) result.assumptions.push_back(std::move(sentence));
@@ -201,6 +223,8 @@ Trace predict(const Trace& trace, const PredictRequest& request, const std::stop
                .endNs = run.endNs,
                .ending = Run::Ending::Predicted,
                .leftUnwaited = run.leftUnwaited && anyRan};
+    if (std::string warning = isGiven ? "" : barrierWarning(result, trace); !warning.empty())
+        result.assumptions.push_back(std::move(warning));
     // The rules for edited launches come first: they matter most.
     for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule)
         if (std::string sentence = explain(rule->first, result.kernels[rule->second].name);

@@ -1,1 +1,1 @@
-warpsight_library(protocol PUBLIC warpsight_trace PRIVATE nlohmann_json::nlohmann_json)
+warpsight_library(protocol PUBLIC warpsight_trace PRIVATE warpsight_lesson nlohmann_json::nlohmann_json)

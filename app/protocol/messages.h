@@ -6,7 +6,6 @@
 #pragma once
 
 #include "trace/trace.h"
-#include "trace/words.h"
 
 #include <string_view>
 #include <variant>
@@ -106,14 +105,5 @@ public:
 private:
     std::string m_bytes;
 };
-
-/// The given sources, whose bytes are taken as they are, and the headers that they reach by `#include "..."`.
-std::vector<ProgramFile> programFiles(std::vector<ProgramFile> sources, const std::string& nvccFlags);
-
-/// nvcc's flags as words, with the folders and files that they name made absolute, and each `-I` joined to its folder.
-std::vector<std::string> absoluteFlags(const std::string& nvccFlags);
-
-/// The shell command that starts a recorder through `via`, as "ssh gpubox".
-std::string remoteRecorderCommand(const std::string& via);
 
 } // namespace warpsight

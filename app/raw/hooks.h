@@ -9,7 +9,7 @@
 namespace warpsight::raw {
 
 /// Each is linked with --wrap, and defined in collect/wrappers.
-inline constexpr std::array<std::string_view, 26> wrappedCalls = {
+inline constexpr std::array<std::string_view, 27> wrappedCalls = {
     "main",
     "__cudaLaunchKernel",
     "__cudaLaunchKernel_ptsz",
@@ -23,6 +23,7 @@ inline constexpr std::array<std::string_view, 26> wrappedCalls = {
     "cudaDeviceReset",
     "cudaFuncGetAttributes",
     "cudaFuncSetAttribute",
+    "cudaFuncSetCacheConfig",
     "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
     "cudaOccupancyMaxActiveBlocksPerMultiprocessor",
     "cudaSetDevice",
@@ -76,6 +77,8 @@ void warpsightAfterLaunch(int error);
 
 /// After a call that has made a context. Loads the kernel's twins too, if the call loaded `symbol`.
 void warpsightPrepare(const void* symbol);
+/// After cudaFuncSetCacheConfig, whose setting cannot be read back from the kernel.
+void warpsightPreferCache(const void* symbol, int preference);
 std::uint64_t warpsightBeforeDeviceWait();
 void warpsightAfterDeviceWait(std::uint64_t token, int error);
 void warpsightBeforeReset();

@@ -2,7 +2,9 @@
 
 #include "instrument/build.h"
 #include "instrument/process.h"
+#include "protocol/requests.h"
 #include "trace/files.h"
+#include "trace/words.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
 #include "record/recorder.h"
 
 #include "lesson/lesson.h"
+#include "protocol/requests.h"
 #include "record/assembler.h"
 #include "trace/files.h"
 #include "trace/sandbox.h"
@@ -32,31 +33,23 @@ LessonChoice lessonNamed(const std::string& name) {
     return *choice;
 }
 
-/// Fills in what a lesson's variant says and the request does not.
 Subject applyLesson(RecordRequest& request) {
-    const auto [lesson, variant] = lessonNamed(request.lesson);
-    if (request.arguments.empty()) request.arguments = variant.arguments;
+    const LessonChoice choice = lessonNamed(request.lesson);
+    const Lesson& lesson = choice.lesson;
+    applyVariant(choice, request);
     if (isSandbox(lesson.name) && lesson.bundled && !request.arguments.empty()) {
         const std::vector<SandboxLaunch> launches = parseSandboxLaunches(request.arguments);
         request.arguments.clear();
         for (const SandboxLaunch& launch : launches) request.arguments.push_back(toString(launch));
     }
-    // The window sends back the edits of the trace on show, the variant's among them.
-    for (auto edit = variant.edits.rbegin(); edit != variant.edits.rend(); ++edit)
-        if (std::find(request.edits.begin(), request.edits.end(), *edit) == request.edits.end())
-            request.edits.insert(request.edits.begin(), *edit);
-    if (request.runs == 0) request.runs = variant.runs;
-    if (!request.detail) request.detail = variant.detail;
-    if (request.blocks.empty()) request.blocks = variant.blocks;
 
-    const std::string name = lesson.name + "/" + variant.name;
+    const std::string name = choice.name();
     const bool choosesBuild = request.nvccFlags == asWrittenFlag || request.nvccFlags == optimisedFlag;
-    const bool asWritten = choosesBuild ? request.nvccFlags == asWrittenFlag : variant.asWritten;
-    const std::string built = lesson.name + (asWritten ? "-as-written" : "");
+    const std::string built = lesson.name + (wantsAsWritten(choice, request) ? "-as-written" : "");
     if (lesson.bundled && (request.nvccFlags.empty() || (choosesBuild && isBuiltLesson(built))))
         return {name, name, built, lesson.reentrant};
-    if (asWritten && !choosesBuild) request.nvccFlags += " -G";
-    request.files = programFiles({{lesson.program.string(), readFile(lesson.program)}}, request.nvccFlags);
+    askForSource(choice, request);
+    completeFiles(request);
     return {name, name, "", lesson.reentrant};
 }
 

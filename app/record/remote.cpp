@@ -1,6 +1,9 @@
 #include "record/remote.h"
 
+#include "lesson/lesson.h"
+#include "protocol/requests.h"
 #include "trace/warp_file.h"
+#include "trace/words.h"
 
 #include <fmt/core.h>
 
@@ -32,10 +35,14 @@ Recording recordVia(const std::string& via, RecordRequest request, const Surroun
                     const std::stop_token& stop) {
     request.input += readInput(surroundings.inputDescriptor);
     request.wholeOutput = true;
-    std::string flags;
-    for (const std::string& flag : absoluteFlags(request.nvccFlags))
-        flags += (flags.empty() ? "" : " ") + shellQuoted(flag);
-    request.nvccFlags = flags;
+    // The other machine has only the bundled lessons.
+    std::optional<LessonChoice> ownLesson = request.lesson.empty() ? std::nullopt : findLesson(request.lesson);
+    if (ownLesson && ownLesson->lesson.bundled) ownLesson.reset();
+    if (ownLesson) {
+        applyVariant(*ownLesson, request);
+        askForSource(*ownLesson, request);
+    }
+    completeFiles(request);
 
     auto [theirInput, requests] = Descriptor::pipe();
     auto [replies, theirOutput] = Descriptor::pipe();
@@ -68,8 +75,11 @@ Recording recordVia(const std::string& via, RecordRequest request, const Surroun
             if (const auto* output = std::get_if<ProgramOutput>(&*message))
                 surroundings.onOutput(output->bytes, output->isError);
             if (const auto* failed = std::get_if<Failed>(&*message)) rethrow(*failed);
-            if (const auto* recorded = std::get_if<Recorded>(&*message))
-                return {decodeTrace(recorded->warpBytes), recorded->warnings};
+            if (const auto* recorded = std::get_if<Recorded>(&*message)) {
+                Recording recording{decodeTrace(recorded->warpBytes), recorded->warnings};
+                if (ownLesson) recording.trace.title = recording.trace.lesson = ownLesson->name();
+                return recording;
+            }
         }
     }
     std::string words = plainText(complaints.read(0, 1000));

@@ -46,6 +46,8 @@ void writeFile(const fs::path& path, const std::function<void(std::ostream&)>& w
         return Error(fmt::format("Cannot write {}: {}.", path.string(), cause));
     };
     if (fs::exists(old) && !fs::is_regular_file(old)) throw refuse("it is not an ordinary file");
+    if (fs::exists(old) && (old.permissions() & fs::perms::owner_write) == fs::perms::none)
+        throw refuse("it is read-only");
 
     const fs::path partial = target.parent_path() / fmt::format(".warpsight-{}.part", uniqueSuffix());
     try {

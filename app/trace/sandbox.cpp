@@ -1,11 +1,13 @@
 #include "trace/sandbox.h"
 
+#include "trace/error.h"
 #include "trace/scanner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace warpsight {
 namespace {
@@ -73,6 +75,14 @@ std::vector<SandboxLaunch> parseSandboxLaunches(const std::vector<std::string>& 
     }
     std::vector<SandboxLaunch> launches(texts.size());
     std::ranges::transform(texts, launches.begin(), parseSandboxLaunch);
+    // `blocks=400 threads=1024` would be two launches, each mostly of defaults.
+    std::set<std::string> loneKeys;
+    for (const std::string& text : texts)
+        if (std::ranges::count(text, '=') == 1) loneKeys.insert(Scanner(text, {}).takeWord());
+    if (texts.size() > 1 && loneKeys.size() == texts.size())
+        throw UsageError(
+            fmt::format("Join one launch's settings with commas, as '{}'. For several launches, give each its blocks.",
+                        fmt::join(texts, ",")));
     return launches;
 }
 

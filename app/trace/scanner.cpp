@@ -122,6 +122,8 @@ std::uint32_t Scanner::takeAmount(std::string_view what) {
     };
     std::uint64_t value = takeProduct();
     if (take("<<")) value = checked(value << std::min<std::uint64_t>(takeProduct(), 32));
+    if (comesNext("+") || comesNext("-") || comesNext("%") || comesNext("e"))
+        fail(fmt::format("{} may use only whole numbers with *, / and <<; work it out first", what));
     return static_cast<std::uint32_t>(value);
 }
 

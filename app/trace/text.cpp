@@ -26,6 +26,10 @@ std::string formatCount(std::uint64_t count, std::string_view noun) {
     return fmt::format("{} {}{}", formatCount(count), noun, count == 1 ? "" : "s");
 }
 
+std::string formatShare(double share) {
+    return share > 0 && share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
+}
+
 std::string formatBytes(std::uint64_t bytes) {
     auto value = static_cast<double>(bytes);
     const char* unit = "B";

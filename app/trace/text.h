@@ -16,6 +16,9 @@ std::string formatCount(std::uint64_t count);
 /// "1 block", "8,448 blocks".
 std::string formatCount(std::uint64_t count, std::string_view noun);
 
+/// "0%", "under 1%", "38%".
+std::string formatShare(double share);
+
 /// "512 B", "48 KiB", "1.5 MiB".
 std::string formatBytes(std::uint64_t bytes);
 

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 
 namespace warpsight {
 namespace {
@@ -201,6 +202,12 @@ Trace loadTrace(const std::filesystem::path& path) {
     } catch (const Error& error) {
         throw Error(fmt::format("Cannot open {}. {}", path.string(), error.what()));
     }
+}
+
+bool isTraceFile(const std::filesystem::path& path) {
+    std::string start(magic.size(), 0);
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == magic;
 }
 
 } // namespace warpsight

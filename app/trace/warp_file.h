@@ -18,4 +18,7 @@ void saveTrace(const Trace& trace, const std::filesystem::path& path);
 
 Trace loadTrace(const std::filesystem::path& path);
 
+/// Whether the file begins as a trace does, of any version.
+bool isTraceFile(const std::filesystem::path& path);
+
 } // namespace warpsight

@@ -20,6 +20,7 @@ TraceIndexPtr recordingOf(const std::string& name, bool shows) {
 
 const Finding* findingWithId(const TraceIndex& index, std::string_view id) {
     const std::vector<Finding>& findings = index.explanation().findings;
+    for (const Finding& each : findings) EXPECT_THAT(findingIds, ::testing::Contains(each.id));
     const auto found = std::ranges::find(findings, id, &Finding::id);
     return found == findings.end() ? nullptr : &*found;
 }

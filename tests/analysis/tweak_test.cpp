@@ -15,9 +15,9 @@ TEST(LaunchFit, PutsWavesAndLimitsIntoWords) {
     const Device device = madeUpDevice(132);
     const Occupancy occupancy = occupancyOf(device, {.registers = 16}, {{1}, {1024}});
     EXPECT_EQ(describeLimit(occupancy), "2 blocks fit on an SM, limited by warp slots");
-    EXPECT_EQ(describeWaves(device, occupancy, {{100}}), "Part of one wave: 100 of 264 blocks");
-    EXPECT_EQ(describeWaves(device, occupancy, {{528}}), "2 full waves of 264 blocks");
-    EXPECT_EQ(describeWaves(device, occupancy, {{265}}), "1 full wave of 264, and a tail of 1 block");
+    EXPECT_EQ(describeWaves(occupancy, {{100}}), "Part of one wave: 100 of 264 blocks");
+    EXPECT_EQ(describeWaves(occupancy, {{528}}), "2 full waves of 264 blocks");
+    EXPECT_EQ(describeWaves(occupancy, {{265}}), "1 full wave of 264, and a tail of 1 block");
     EXPECT_FALSE(describeTextbook(occupancy));
     EXPECT_EQ(describeTextbook(occupancyOf(device, {.registers = 34}, {{1}, {256}})),
               "The textbook division gives 7, but registers are given out in batches.");

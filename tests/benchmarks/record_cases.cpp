@@ -2,6 +2,7 @@
 #include "record/recorder.h"
 #include "trace/files.h"
 #include "trace/warp_file.h"
+#include "trace/words.h"
 
 #include <sstream>
 

@@ -1,4 +1,5 @@
 // Remakes tests/fixtures/raw on a GPU: record-raw FOLDER. Needed after any change to the records in raw/log.h.
+#include "protocol/requests.h"
 #include "record/recorder.h"
 #include "support/paths.h"
 #include "support/raw_fixture.h"

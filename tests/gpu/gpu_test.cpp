@@ -1,8 +1,10 @@
 #include "gpu/gpu_test.h"
 
+#include "protocol/requests.h"
 #include "support/paths.h"
 #include "trace/files.h"
 #include "trace/warp_file.h"
+#include "trace/words.h"
 
 #include <fmt/core.h>
 

@@ -69,6 +69,14 @@ protected:
     std::string occupancyText() { return control("Occupancy").accessibleDescription().toStdString(); }
 };
 
+TEST_F(LaunchPanelTest, TheFirstPredictionsNoticeLeavesTheControlsWhereTheyWere) {
+    openRecording();
+    const QPoint before = control("Grid x").mapTo(&window, QPoint());
+    type("Grid x", "9");
+    ASSERT_TRUE(control("Dismiss the notice").isVisible());
+    EXPECT_EQ(control("Grid x").mapTo(&window, QPoint()), before);
+}
+
 TEST_F(LaunchPanelTest, ATypedValueIsPredictedBesideAGhostAndCanBeUndone) {
     openRecording();
     EXPECT_THAT(occupancyText(), HasSubstr("2 blocks fit on an SM, limited by warp slots"));

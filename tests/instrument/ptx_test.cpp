@@ -102,6 +102,14 @@ TEST(Twins, CanBeCappedOrDroppedOneKernelAtATime) {
     EXPECT_THAT(written, Not(HasSubstr("second__warpsight")));
 }
 
+TEST(Ptx, AGuardMayHoldSpacesAndMustNameAPredicate) {
+    const ptx::Module module = ptx::parse(".entry k() { @ ! %p1 ret; }");
+    const ptx::Statement& statement = module.functions.at(0).body.at(0);
+    EXPECT_EQ(ptx::predicateOf(statement.guard), "%p1");
+    EXPECT_TRUE(statement.is("ret"));
+    for (const char* text : {".entry k() { @; }", ".entry k() { @! [a]; }"}) EXPECT_THROW(ptx::parse(text), Error);
+}
+
 TEST(Twins, DamagedPtxIsRewrittenOrRefused) {
     std::mt19937 random(7);
     int refused = 0;

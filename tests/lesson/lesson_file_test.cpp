@@ -149,6 +149,32 @@ TEST_F(OwnLessons, FollowTheCourseAndDoNotSpoilIt) {
     EXPECT_TRUE(findLesson("WAVES/Tail").value_or(LessonChoice{}).variant.name == "tail");
 }
 
+TEST_F(OwnLessons, AMisnamedFileOrFolderIsNamed) {
+    const std::filesystem::path folder = add("sum", sampleLesson);
+    rename(folder / "lesson.txt", folder / "Lesson.txt.txt");
+    EXPECT_THAT(loadCourse().mistakes, ElementsAre(HasSubstr("Lesson.txt.txt:1: rename")));
+    EXPECT_THAT([&] { loadInput(folder.string()); }, ThrowsMessage<Error>(HasSubstr("rename")));
+    setenv("WARPSIGHT_LESSONS", (folder / "absent").c_str(), 1);
+    EXPECT_THAT(loadCourse().mistakes, ElementsAre(HasSubstr("not a folder")));
+}
+
+TEST_F(OwnLessons, ARecordingOfAnotherLaunchIsRefused) {
+    testing::TraceBuilder builder;
+    builder.launch("add", {{3}, {64}}, 5000, 1000);
+    saveTrace(builder.build(), add("sum", sampleLesson) / "small.warp");
+    EXPECT_THAT([] { loadInput("sum"); }, ThrowsMessage<Error>(HasSubstr("only an older one")));
+}
+
+TEST(LessonFile, AMisspeltFindingIsAMistake) {
+    EXPECT_THAT([] { parseLesson(sampleLesson + "check: not found(\"tailwave\")\n", "lesson.txt"); },
+                ThrowsMessage<Error>(HasSubstr("no finding \"tailwave\"")));
+}
+
+TEST(LessonFile, ADirectiveMayContinueAText) {
+    const std::string text = replaced(sampleLesson, "  or two?", "  # A comment.\n  #pragma unroll");
+    EXPECT_EQ(parseLesson(text, "lesson.txt").steps.at(0).ask.text, "How many: one, #pragma unroll");
+}
+
 TEST_F(OwnLessons, OpenByNameOrPath) {
     const std::filesystem::path folder = add("sum", sampleLesson);
     EXPECT_THAT([] { loadInput("sum"); }, ThrowsMessage<Error>(HasSubstr("warpsight record")));

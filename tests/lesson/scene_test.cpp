@@ -56,6 +56,13 @@ TEST(Scene, WaitsAtItsLaunchUnlessItSaysWhereToStart) {
     EXPECT_EQ(sceneFrom("say: x\nfrom: 2us", index).atNs, 2000);
 }
 
+TEST(Scene, InsteadOfItsAnswerAPredictionGivesWhatItAssumes) {
+    Trace predicted = wavesOn(4, 8)->trace();
+    predicted.assumptions = {"Blocks last as before."};
+    EXPECT_THAT(sceneFrom("say: x\ncheck: waves == 2", indexTrace(predicted)).instead,
+                ::testing::ContainsRegex("is predicted to take .* Blocks last as before"));
+}
+
 TEST(Scene, DoubtsWhatTheTraceDoesNotBearOut) {
     const std::string step = "say: SM {sm_of(8)}\ncheck: waves == 2";
     EXPECT_THAT(sceneFrom(step, wavesOn(4, 9)).doubts, ElementsAre());

@@ -1,8 +1,9 @@
 #include "predict/predict.h"
 
 #include "analysis/occupancy.h"
+#include "lesson/input.h"
 #include "predict/gpus.h"
-#include "predict/grid_stride.h"
+#include "predict/kernel_loops.h"
 #include "predict/sandbox_cases.h"
 #include "support/trace_builder.h"
 #include "trace/error.h"
@@ -77,6 +78,18 @@ TEST(Predict, AGridStrideLoopSharesFixedWork) {
     rowOffset.replace(rowOffset.find("%r4, %r1"), 8, "%r4, %r2");
     EXPECT_FALSE(hasGridStrideLoop(rowOffset));
     EXPECT_FALSE(hasGridStrideLoop(std::string_view(gridStridePtx).substr(0, rowOffset.find('@'))));
+}
+
+TEST(Predict, SaysFirstWhenAGridWideBarrierWouldBehaveOtherwise) {
+    const auto firstSaid = [](const char* lesson, const char* edit) {
+        return predictWith(loadInput(lesson), edit).assumptions.at(0);
+    };
+    EXPECT_THAT(firstSaid("block-barrier/fits", "meet<<<265,1024>>>"), HasSubstr("Only 264 of these 265 fit"));
+    EXPECT_THAT(firstSaid("block-barrier/one-more", "meet<<<1,32>>>"), HasSubstr("would not stall"));
+    EXPECT_THAT(firstSaid("block-barrier/fits", "meet<<<100,1024>>>"), HasSubstr("as long as a recorded one"));
+    for (const Lesson& lesson : allLessons())
+        for (const Kernel& kernel : loadInput(lesson.name).kernels)
+            EXPECT_EQ(hasGridBarrier(kernel.ptx), lesson.name == "block-barrier") << lesson.name;
 }
 
 TEST(Predict, AHostWaitMovesWhatFollowsIt) {

@@ -1,7 +1,9 @@
 #include "protocol/messages.h"
 
+#include "protocol/requests.h"
 #include "trace/error.h"
 #include "trace/files.h"
+#include "trace/words.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,6 @@
 #include "record/program.h"
 
+#include "protocol/requests.h"
 #include "record/raw_run.h"
 #include "record/runner.h"
 #include "trace/files.h"

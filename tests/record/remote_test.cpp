@@ -4,6 +4,7 @@
 #include "lesson/input.h"
 #include "support/loopback_ssh.h"
 #include "trace/warp_file.h"
+#include "trace/words.h"
 
 #include <gmock/gmock.h>
 
@@ -35,9 +36,19 @@ protected:
         writeFile(folder / "first", first);
         writeFile(folder / "second", second);
         writeFile(folder / "warpsight", "#!/bin/sh\ncd " + shellQuoted(folder.string()) +
-                                            "; echo Welcome; cat first; head -c 1 >/dev/null; cat second\n" + last);
+                                            "; echo Welcome; cat first; dd bs=64k count=1 of=request; cat second\n" +
+                                            last);
         permissions(folder / "warpsight", std::filesystem::perms::owner_all);
         return folder / "warpsight";
+    }
+
+    /// What a recorder on the other machine is asked for, and the trace that comes of it.
+    std::pair<RecordRequest, Trace> sent(const RecordRequest& request) {
+        const std::string reply = encodeMessage(Recorded{0, encodeTrace(loadInput("hello"))});
+        Trace trace = recordBy(script(encodeMessage(Hello{}), reply), request).trace;
+        MessageReader reader;
+        reader.append(readFile(m_folder.path() / "request"));
+        return {std::get<RecordRequest>(reader.next().value_or(Hello{})), std::move(trace)};
     }
 
     const std::string& printed() const { return m_printed; }
@@ -59,6 +70,28 @@ TEST_F(Remote, OutputAndTheTraceComeBack) {
                                                                       encodeMessage(Recorded{0, encodeTrace(sent)})));
     EXPECT_EQ(got.trace.launches.at(0).warps, sent.launches.at(0).warps);
     EXPECT_EQ(printed(), "hi\n");
+}
+
+TEST_F(Remote, FlagsKeepTheirMeaning) {
+    EXPECT_EQ(sent({.lesson = "divergence", .nvccFlags = "-O3"}).first.nvccFlags, optimisedFlag);
+    EXPECT_THAT(splitWords(sent({.lesson = "waves", .nvccFlags = "-I 'my inc' -DA=1"}).first.nvccFlags),
+                ::testing::ElementsAre("-I" + std::filesystem::absolute("my inc").string(), "-DA=1"));
+}
+
+TEST_F(Remote, ATeachersLessonTravelsAsItsSource) {
+    const TemporaryDir folder;
+    const std::filesystem::path mine = folder.path() / "mine";
+    create_directory(mine);
+    writeFile(mine / "mine.cu", "#include \"more.h\"\n");
+    writeFile(mine / "more.h", "int main() {}\n");
+    writeFile(mine / "lesson.txt", "title: Mine\n[variant wide]\ntitle: Wide\narguments: 3\nruns: 2\n");
+    const auto [request, trace] = sent({.lesson = (mine / "wide").string()});
+    EXPECT_EQ(request.lesson, "");
+    ASSERT_EQ(request.files.size(), 2U);
+    EXPECT_EQ(request.files[1].bytes, "int main() {}\n");
+    EXPECT_THAT(request.arguments, ::testing::ElementsAre("3"));
+    EXPECT_EQ(request.runs, 2U);
+    EXPECT_EQ(trace.lesson, "mine/wide");
 }
 
 TEST_F(Remote, ADroppedConnectionIsReported) {

@@ -34,6 +34,8 @@ TEST(LaunchEdit, NamesTheCauseOfAMistake) {
                                                           {"add<<<-1,1>>>", "negative"},
                                                           {"add<<<1.5,1>>>", "whole number"},
                                                           {"add<<<1,024,256>>>", "without separators"},
+                                                          {"add<<<1e3,1>>>", "work it out"},
+                                                          {"add<<<(1000+255)/256,256>>>", "work it out"},
                                                           {"add<<<1/0,1>>>", "divides by 0"},
                                                           {"add<<<n,1>>>", "a number for the grid"},
                                                           {"add<<<4294967296,1>>>", "too large"},
@@ -77,6 +79,15 @@ TEST(SandboxLaunch, ReadsEverySetting) {
 TEST(SandboxLaunch, SpacesInsideALaunchDoNotSplitIt) {
     EXPECT_THAT(parseSandboxLaunches({"blocks=400,", "threads", "=", "64", ",shared=48*1024", "priority=−1"}),
                 ::testing::ElementsAre(SandboxLaunch{400, 64, 49152}, SandboxLaunch{.priority = -1}));
+}
+
+TEST(SandboxLaunch, SettingsWithoutCommasAreNotTakenForLaunches) {
+    EXPECT_THAT(
+        [] {
+            parseSandboxLaunches({"blocks=400", "threads=1024", "us=300"});
+        },
+        ThrowsMessage<UsageError>(HasSubstr("'blocks=400,threads=1024,us=300'")));
+    EXPECT_EQ(parseSandboxLaunches({"blocks=400", "Blocks=8"}).size(), 2U);
 }
 
 TEST(SandboxLaunch, NamesACommaInsideANumber) {

@@ -183,8 +183,7 @@ private:
             return false;
         }
         const Device& device = m_trace.deviceOf(launch);
-        const std::uint64_t wave =
-            occupancyOf(device, m_trace.kernels[launch.kernel], launch.shape).blocksPerSm * device.smIds.size();
+        const std::uint64_t wave = occupancyOf(device, m_trace.kernels[launch.kernel], launch.shape).blocksPerWave;
         message += entered == blocks
                        ? fmt::format(" Every block had started ({}).", formatCount(blocks))
                        : fmt::format(" {} had started, and {} can be resident at once; {} still waited for room.",

@@ -6,13 +6,19 @@
 
 namespace warpsight {
 
+inline constexpr auto findingIds = std::to_array<std::string_view>(
+    {"rejected-launch",   "failed-call",         "device-fault", "timeout",      "host-crash",       "missing-sync",
+     "printf-overflow",   "records-dropped",     "partial-warp", "idle-sms",     "tail-wave",        "low-occupancy",
+     "wait-stream-order", "wait-default-stream", "wait-event",   "wait-no-room", "wait-copy-engine", "wait-priority",
+     "first-launch-load", "pageable-copy",       "divergence",   "barrier-wait", "uncoalesced",      "bank-conflict"});
+
 struct Finding {
     enum class Severity : std::uint8_t {
         Failure, ///< The program did not do what it says.
         Cost,    ///< It took longer than it had to, or the picture is incomplete.
         Note,    ///< CUDA working as designed, in a way that surprises people.
     };
-    std::string_view id;
+    std::string_view id; ///< One of findingIds.
     Severity severity = Severity::Cost;
     SourceLine where;
     std::string title;   ///< A few words.

@@ -1,6 +1,7 @@
 // Launch shapes that leave lanes, SMs or warp slots unused.
 #include "analysis/findings/checks.h"
 
+#include "analysis/tweak/launch_fit.h"
 #include "trace/text.h"
 
 #include <fmt/core.h>
@@ -17,10 +18,6 @@ constexpr double highestLowOccupancy = 0.5;
 
 double shareOf(std::uint64_t part, std::uint64_t whole) {
     return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-std::string percentOf(double share) {
-    return share < 0.01 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
 }
 
 /// The most SMs that the launches running at a time could have been using between them.
@@ -61,7 +58,7 @@ public:
         : m_index(index), m_trace(index.trace()), m_id(id), m_launch(m_trace.launches[id]),
           m_kernel(m_trace.kernels[m_launch.kernel]), m_device(m_trace.deviceOf(m_launch)),
           m_occupancy(occupancyOf(m_device, m_kernel, m_launch.shape)), m_blocks(m_launch.shape.grid.count()),
-          m_sms(m_device.smIds.size()), m_wave(m_occupancy.blocksPerSm * m_sms), m_list(list) {}
+          m_sms(m_device.smIds.size()), m_wave(m_occupancy.blocksPerWave), m_list(list) {}
 
     void partialWarp() {
         const std::uint64_t threads = m_launch.shape.block.count();
@@ -74,7 +71,7 @@ public:
         finding->message =
             fmt::format("{} has {} in a block, so each block's last warp uses {} of its 32 lanes, and {} "
                         "of all lanes do nothing.",
-                        phrase(), formatCount(threads, "thread"), threads % lanesPerWarp, percentOf(waste));
+                        phrase(), formatCount(threads, "thread"), threads % lanesPerWarp, formatShare(waste));
         finding->advice = fmt::format("Use a multiple of 32 threads, such as {}.", lanes);
     }
 
@@ -111,10 +108,10 @@ public:
             fmt::format("{} has {} blocks and {} fit at once, so the last of its {} waves holds only {}, "
                         "{} of what would fit.",
                         phrase(), formatCount(m_blocks), formatCount(m_wave), waves, formatCount(rest, "block"),
-                        percentOf(1 - empty));
+                        formatShare(1 - empty));
         if (tail) {
             finding->message += fmt::format(" It took {}, {} of the launch.", formatDuration(tail->lengthNs()),
-                                            percentOf(std::min(timeShare, 1.0)));
+                                            formatShare(std::min(timeShare, 1.0)));
             finding->span = *tail;
         }
         finding->advice =
@@ -124,17 +121,17 @@ public:
 
     void lowOccupancy() {
         const std::uint64_t warps = m_occupancy.blocksPerSm * m_launch.shape.warpsPerBlock();
-        const double share = shareOf(warps, m_device.warpsPerSm);
+        const double share = theoreticalSlotShare(m_device, m_occupancy, m_launch.shape);
         const Limiter limiter = m_occupancy.limiter;
         // With few blocks it is the grid that leaves the slots empty, not the limit.
         const bool enoughBlocks = m_blocks >= (limiter == Limiter::Blocks ? m_wave : m_sms);
         if (warps == 0 || share > highestLowOccupancy || !enoughBlocks) return;
         Finding* finding = add("low-occupancy", (1 - share) / 2);
         if (!finding) return;
-        finding->title = fmt::format("Occupancy is limited by {}", resourcePhrase(limiter));
+        finding->title = fmt::format("Occupancy is limited by {}", limiterInWords(limiter));
         finding->message = fmt::format("An SM holds {} of {}, which use {} of its {} warp slots ({}), because ",
                                        formatCount(m_occupancy.blocksPerSm, "block"), phrase(), warps,
-                                       m_device.warpsPerSm, percentOf(share));
+                                       m_device.warpsPerSm, formatShare(share));
         if (limiter == Limiter::Shared) {
             finding->message +=
                 fmt::format("each takes {} of its {} of shared memory.", formatBytes(m_occupancy.sharedBytesPerBlock),
@@ -144,7 +141,7 @@ public:
             finding->message += fmt::format("each thread takes {} registers.", m_kernel.registers);
             finding->advice = "Cap the registers with __launch_bounds__, and time it: fewer warps can still be faster.";
         } else {
-            finding->message += fmt::format("it has no more {}.", resourcePhrase(limiter));
+            finding->message += fmt::format("it has no more {}.", limiterInWords(limiter));
             finding->advice = "Use blocks of 128 or 256 threads.";
         }
     }

@@ -55,18 +55,13 @@ double theoreticalSlotShare(const Device& device, const Occupancy& occupancy, co
     return static_cast<double>(occupancy.blocksPerSm * shape.warpsPerBlock()) / device.warpsPerSm;
 }
 
-std::string_view limiterInWords(Limiter limiter) {
-    constexpr std::array<std::string_view, 4> words{"warp slots", "registers", "shared memory", "block slots"};
-    return words[static_cast<std::size_t>(limiter)];
-}
-
 std::string describeLimit(const Occupancy& occupancy) {
     return fmt::format("{} {} on an SM, limited by {}", formatCount(occupancy.blocksPerSm, "block"),
                        occupancy.blocksPerSm == 1 ? "fits" : "fit", limiterInWords(occupancy.limiter));
 }
 
-std::string describeWaves(const Device& device, const Occupancy& occupancy, const Shape& shape) {
-    const std::uint64_t wave = occupancy.blocksPerSm * device.smIds.size();
+std::string describeWaves(const Occupancy& occupancy, const Shape& shape) {
+    const std::uint64_t wave = occupancy.blocksPerWave;
     const std::uint64_t full = shape.grid.count() / wave;
     const std::uint64_t tail = shape.grid.count() % wave;
     if (tail == 0) return fmt::format("{} of {}", formatCount(full, "full wave"), formatCount(wave, "block"));

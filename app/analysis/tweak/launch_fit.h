@@ -18,14 +18,11 @@ std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Lau
 /// The share of warp slots that a full wave fills.
 double theoreticalSlotShare(const Device& device, const Occupancy& occupancy, const Shape& shape);
 
-/// "warp slots", "registers", "shared memory" or "block slots".
-std::string_view limiterInWords(Limiter limiter);
-
 /// "8 blocks fit on an SM, limited by warp slots".
 std::string describeLimit(const Occupancy& occupancy);
 
 /// "2 waves of 264; the last has 1 block (0.4%)". Needs a shape that fits.
-std::string describeWaves(const Device& device, const Occupancy& occupancy, const Shape& shape);
+std::string describeWaves(const Occupancy& occupancy, const Shape& shape);
 
 /// Why the textbook's division gives another figure; nothing if it gives the same.
 std::optional<std::string> describeTextbook(const Occupancy& occupancy);

@@ -22,6 +22,15 @@ ShapeField partnerOf(ShapeField field) {
     return static_cast<ShapeField>((static_cast<int>(field) + 3) % 6);
 }
 
+/// 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32 and so on, up to `most`.
+std::vector<std::uint32_t> roundNumbers(std::uint32_t most) {
+    std::vector<std::uint32_t> numbers{1, 2, 3};
+    for (std::uint64_t unit = 1; 4 * unit <= most; unit *= 2)
+        for (const std::uint64_t number : {4 * unit, 5 * unit, 6 * unit})
+            if (number <= most) numbers.push_back(number);
+    return numbers;
+}
+
 } // namespace
 
 std::uint64_t valueOf(const Shape& shape, ShapeField field) {
@@ -41,14 +50,6 @@ Shape withValueKeeping(const Shape& total, Shape shape, ShapeField field, std::u
     if (field == ShapeField::Shared || value == 0) return shape;
     const std::uint64_t threads = valueOf(total, field) * valueOf(total, partnerOf(field));
     return withValue(shape, partnerOf(field), std::min((threads + value - 1) / value, largestFieldValue));
-}
-
-std::vector<std::uint32_t> roundNumbers(std::uint32_t most) {
-    std::vector<std::uint32_t> numbers{1, 2, 3};
-    for (std::uint64_t unit = 1; 4 * unit <= most; unit *= 2)
-        for (const std::uint64_t number : {4 * unit, 5 * unit, 6 * unit})
-            if (number <= most) numbers.push_back(number);
-    return numbers;
 }
 
 std::vector<std::uint32_t> stopsFor(ShapeField field, const Device& device, const Kernel& kernel,

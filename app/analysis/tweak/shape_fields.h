@@ -20,7 +20,4 @@ Shape withValueKeeping(const Shape& total, Shape shape, ShapeField field, std::u
 std::vector<std::uint32_t> stopsFor(ShapeField field, const Device& device, const Kernel& kernel,
                                     const Shape& original);
 
-/// 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32 and so on, up to `most`.
-std::vector<std::uint32_t> roundNumbers(std::uint32_t most);
-
 } // namespace warpsight

@@ -99,7 +99,7 @@ bool mustFillGpu(const Trace& trace, Index id) {
     const Launch& launch = trace.launches[id];
     const Occupancy occupancy = occupancyOfLaunch(trace, id);
     const Device& device = trace.deviceOf(launch);
-    const std::uint64_t wave = std::uint64_t{occupancy.blocksPerSm} * device.smIds.size();
+    const std::uint64_t wave = occupancy.blocksPerWave;
     const bool takesEverySlot = occupancy.blocksPerSm * launch.shape.warpsPerBlock() == device.warpsPerSm;
     return wave > 0 && launch.shape.grid.count() >= wave + (takesEverySlot ? 0 : 1);
 }

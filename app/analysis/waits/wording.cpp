@@ -11,7 +11,7 @@ namespace warpsight {
 namespace {
 
 std::string shortageExplanation(const Shortage& shortage, const std::string& cause) {
-    const std::string_view resource = resourcePhrase(shortage.resource);
+    const std::string_view resource = limiterInWords(shortage.resource);
     if (shortage.kind == Shortage::Kind::Full)
         return fmt::format("for room: no SM had enough {} free while {} was resident", resource, cause);
     if (shortage.kind == Shortage::Kind::Queue)
@@ -52,11 +52,6 @@ std::string placedWorkPhrase(const Trace& trace, const TrackItem& work) {
                        where.known() ? fmt::format(", line {}", where.line) : "");
 }
 
-std::string_view resourcePhrase(Limiter resource) {
-    constexpr std::array<std::string_view, 4> names{"warp slots", "registers", "shared memory", "block slots"};
-    return names[static_cast<std::size_t>(resource)];
-}
-
 std::string waitLabel(const Trace& trace, const Wait& wait) {
     const std::string other = wait.cause ? streamPhrase(trace, streamOfWork(trace, *wait.cause)) : "";
     switch (wait.reason) {
@@ -68,7 +63,7 @@ std::string waitLabel(const Trace& trace, const Wait& wait) {
                    : "behind the default stream";
     case WaitReason::Event: return "an event, after " + other;
     case WaitReason::NoRoom:
-        return fmt::format("no room ({}), behind {}", resourcePhrase(wait.shortage.resource), other);
+        return fmt::format("no room ({}), behind {}", limiterInWords(wait.shortage.resource), other);
     case WaitReason::Priority: return "higher priority in " + other;
     case WaitReason::CopyEngine: return "copy engine busy with " + other;
     case WaitReason::Pageable: return "pageable memory";

@@ -17,9 +17,6 @@ std::string workPhrase(const Trace& trace, const TrackItem& work);
 /// With its place: "hold (stream 2, line 7)".
 std::string placedWorkPhrase(const Trace& trace, const TrackItem& work);
 
-/// "warp slots", "registers", "shared memory" or "block slots".
-std::string_view resourcePhrase(Limiter resource);
-
 /// A few words for a bar: "no room: warp slots, behind stream 1".
 std::string waitLabel(const Trace& trace, const Wait& wait);
 

@@ -136,6 +136,13 @@ cudaError_t __wrap_cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* config, co
     return launchConfigured(__real_cudaLaunchKernelExC_ptsz, config, kernel, arguments, true);
 }
 
+cudaError_t __real_cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference);
+cudaError_t __wrap_cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+    const cudaError_t result = __real_cudaFuncSetCacheConfig(kernel, preference);
+    if (result == cudaSuccess) warpsightPreferCache(kernel, preference);
+    return result;
+}
+
 cudaError_t __wrap_cudaDeviceSynchronize() {
     const std::uint64_t token = warpsightBeforeDeviceWait();
     const cudaError_t result = __real_cudaDeviceSynchronize();

@@ -30,6 +30,22 @@ QLabel* plainLabel(const char* name) {
     return label;
 }
 
+/// Cut short with an ellipsis, since a launch's numbers would be misread without one.
+class SideName : public QLabel {
+public:
+    SideName() {
+        setObjectName("sideName");
+        setTextFormat(Qt::PlainText);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        setFont(fontFor(Type::Title));
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
+    }
+};
+
 Panel* comparedView(const QString& name, int side, Player& player) {
     auto* widget = new ViewWidget(makeView(name), player);
     widget->setObjectName(name + "AB"[side]);
@@ -119,8 +135,7 @@ QLayout* CompareWindow::makeTransport() {
 
 QLayout* CompareWindow::makeSide(int which) {
     Side& side = m_sides[which];
-    side.name = plainLabel("sideName");
-    side.name->setFont(fontFor(Type::Title));
+    side.name = new SideName;
     side.chooser = new QSpinBox;
     side.chooser->setObjectName(QString("chooser") + "AB"[which]);
     side.chooser->setAccessibleName(QString("What side %1 shows").arg("AB"[which]));

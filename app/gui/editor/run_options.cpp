@@ -2,6 +2,7 @@
 
 #include "gui/window/file_dialogs.h"
 #include "trace/files.h"
+#include "trace/words.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>

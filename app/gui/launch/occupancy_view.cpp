@@ -33,10 +33,6 @@ namespace {
 
 using OccupancySheet = OccupancyWidget::Sheet;
 
-std::string slotPercent(double share) {
-    return share > 0 && share < 0.0095 ? "under 1%" : fmt::format("{:.0f}%", 100 * share);
-}
-
 std::string timeBesideGhost(const ViewState& state, Index launch) {
     const auto lengthOf = [](const Launch& each) { return formatDuration(each.endNs - each.startNs); };
     const Trace& trace = state.trace();
@@ -96,12 +92,12 @@ OccupancyWidget::Sheet::Sheet(const ViewState& state, Index launchIndex) : hue(s
         heading = qt(describeLimit(fit));
         occupancy = fit;
         blockSlots = device.blocksPerSm;
-        notes << qt(describeWaves(device, fit, launch.shape));
+        notes << qt(describeWaves(fit, launch.shape));
         notes << qt(fmt::format("In theory: {} an SM, {} of warp slots", formatCount(fit.blocksPerSm, "block"),
-                                slotPercent(theoreticalSlotShare(device, fit, launch.shape))));
+                                formatShare(theoreticalSlotShare(device, fit, launch.shape))));
         if (const auto seen = observedOccupancy(trace, launch, state.index->blocks(launchIndex)))
             notes << qt(fmt::format("{}: at most {}, {} on average", measured ? "Measured" : "Predicted",
-                                    seen->mostBlocksPerSm, slotPercent(seen->slotShare)));
+                                    seen->mostBlocksPerSm, formatShare(seen->slotShare)));
         if (launch.hasTimes()) notes << qt(timeBesideGhost(state, launchIndex));
         if (const auto textbook = describeTextbook(fit)) notes << qt(*textbook);
     }

@@ -72,8 +72,7 @@ private:
         const bool sizes = field() == ShapeField::BlockX;
         const std::uint64_t across = std::max<std::uint64_t>(1, Dim3{1, shape.block.y, shape.block.z}.count());
         const std::uint64_t rows = std::max<std::uint64_t>(1, Dim3{1, shape.grid.y, shape.grid.z}.count());
-        const std::uint64_t wave =
-            occupancyOf(device, trace.kernels[launch.kernel], shape).blocksPerSm * device.smIds.size();
+        const std::uint64_t wave = occupancyOf(device, trace.kernels[launch.kernel], shape).blocksPerWave;
         const auto most =
             static_cast<int>(sizes ? device.threadsPerBlock / across : std::max<std::uint64_t>(8, 4 * wave / rows));
         m_from->setValue(most / static_cast<int>(mostSweepPoints));

@@ -77,7 +77,8 @@ public:
         setObjectName("gallery");
         setWindowTitle("Lessons");
         setAttribute(Qt::WA_DeleteOnClose);
-        resize(QSize(1250, 780).boundedTo(screen()->availableSize()));
+        // The title bar needs room too.
+        resize(QSize(1250, 780).boundedTo(screen()->availableSize() - QSize(0, 60)));
         auto* layout = new QVBoxLayout(this);
         layout->addWidget(makeList(walk));
         for (const std::string& mistake : m_course.mistakes) layout->addWidget(makeNote(qt(mistake), "mistake"));

@@ -2,27 +2,14 @@
 
 #include "gui/lesson/lesson_walk.h"
 #include "gui/takeaway/takeaway.h"
-#include "gui/views.h"
 #include "gui/window/file_dialogs.h"
 #include "gui/window/main_window.h"
 
-#include <QFileInfo>
 #include <QMenu>
 #include <QToolButton>
 
 namespace warpsight {
 namespace {
-
-void startExport(Workbench& workbench, const QString& path, const std::function<void(const JobControl&)>& save) {
-    if (path.isEmpty()) return;
-    workbench.jobs().start(
-        {}, "Exporting " + QFileInfo(path).fileName(),
-        [path, save](const JobControl& control) {
-            save(control);
-            return path;
-        },
-        [&workbench](const QString& saved) { Q_EMIT workbench.notice("Saved " + saved, Severity::Note); });
-}
 
 void exportAnimation(MainWindow& window, const LessonWalk& walk, const QStringList& views) {
     Shot shot{views, defaultFilmSize, window.player().state()};
@@ -31,7 +18,7 @@ void exportAnimation(MainWindow& window, const LessonWalk& walk, const QStringLi
     if (walk.step()) lesson = {*walk.lesson(), walk.lesson()->variants[walk.step()->variant]};
     const QString path = askWhereToSave(window, "Export an animation", qt(shot.state.trace().title),
                                         {"Web page that plays it (*.html)", "MP4 video (*.mp4)", "GIF (*.gif)"});
-    startExport(window.workbench(), path, [=](const JobControl& control) {
+    window.workbench().write("Exporting", path, [=](const JobControl& control) {
         saveAnimation(path, shot, lesson ? lesson : lessonIfReadable(shot.state.trace().lesson), control);
     });
 }
@@ -39,7 +26,8 @@ void exportAnimation(MainWindow& window, const LessonWalk& walk, const QStringLi
 void exportHandout(MainWindow& window, const Lesson& lesson, Handout kind) {
     const QString name = qt(lesson.name) + (kind == Handout::Answered ? "-answers" : "-handout");
     const QString path = askWhereToSave(window, "Export a handout", name, {"Handout (*" + suffixOf(kind) + ")"});
-    startExport(window.workbench(), path, [=](const JobControl& control) { saveHandout(path, lesson, kind, control); });
+    window.workbench().write("Exporting", path,
+                             [=](const JobControl& control) { saveHandout(path, lesson, kind, control); });
 }
 
 } // namespace
@@ -51,10 +39,7 @@ void addExportCommands(MainWindow& window, const LessonWalk& walk) {
     window.needsTrace(animations->menuAction());
     QAction* const ofStep = animations->addAction(
         "This step's views…", &window, [&] { exportAnimation(window, walk, viewsOf(*walk.step(), Stage::Answered)); });
-    for (const QString& name : QStringList{"all"} + viewNames()) {
-        animations->addAction(name == "all" ? "All views…" : makeView(name)->title() + "…", &window,
-                              [&window, &walk, name] { exportAnimation(window, walk, {name}); });
-    }
+    offerViews(*animations, [&window, &walk](const QString& name) { exportAnimation(window, walk, {name}); });
     QMenu* const handouts = file->addMenu("Export a &handout");
     handouts->setObjectName("exportHandout");
     const auto addHandout = [&](const QString& text, Handout kind) {

@@ -1,6 +1,8 @@
 #include "gui/timeline/slot_use_pictures.h"
 
+#include "gui/core/view.h"
 #include "trace/parallel.h"
+#include "trace/text.h"
 
 #include <algorithm>
 #include <bit>
@@ -109,7 +111,7 @@ void drawSlotShare(const Canvas& canvas, const ViewState& state, const TimelineL
     if (layout.curve.height() < 14 || !layout.zoom.contains(state.playheadNs)) return;
     const float share = shareOfSlots(*state.index, state.index->slotUse(instant(state.playheadNs), 1)).front();
     if (share == 0) return;
-    const QString text = share < 0.01 ? "under 1%" : QString("%1%").arg(std::lround(100 * share));
+    const QString text = qt(formatShare(share));
     const double x = layout.xOf(state.playheadNs);
     QRectF tag(x + 4, layout.curve.center().y() - 7, std::ceil(canvas.widthOf(text, Type::Small)) + 8, 14);
     if (tag.right() > layout.curve.right()) tag.moveRight(x - 4);

@@ -1,6 +1,5 @@
 // Opening and saving: dialogs, recent files, and files dropped on the window.
 #include "gui/picture/picture_file.h"
-#include "gui/views.h"
 #include "gui/window/features.h"
 #include "gui/window/file_dialogs.h"
 #include "gui/window/main_window.h"
@@ -66,17 +65,10 @@ void exportPictureOf(MainWindow& window, const QString& view) {
     const ViewState& state = window.player().state();
     const QString path = askWhereToSave(window, "Export a picture", qt(state.trace().title),
                                         {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
-    if (path.isEmpty()) return;
-    Workbench& workbench = window.workbench();
     ViewState still = state;
     still.hover = {};
-    workbench.jobs().start(
-        {}, "Exporting " + QFileInfo(path).fileName(),
-        [path, view, still](const JobControl&) {
-            savePicture(path, view, defaultPictureSize, still);
-            return "Saved " + path;
-        },
-        [&workbench](const QString& saved) { Q_EMIT workbench.notice(saved, Severity::Note); });
+    window.workbench().write("Exporting", path,
+                             [=](const JobControl&) { savePicture(path, view, defaultPictureSize, still); });
 }
 
 } // namespace
@@ -92,15 +84,11 @@ void addFileCommands(MainWindow& window) {
     window.needsTrace(window.addCommand(Menu::File, "Save &trace as…", {"Ctrl+Shift+S"}, [&] {
         const QString path = askWhereToSave(window, "Save the trace", qt(window.player().state().trace().title),
                                             {"Warpsight trace (*.warp)"});
-        if (path.isEmpty()) return;
         workbench.save(path);
     }));
     QMenu* const pictures = window.menu(Menu::File)->addMenu("Export a &picture");
     window.needsTrace(pictures->menuAction());
-    for (const QString& name : QStringList{"all"} + viewNames()) {
-        pictures->addAction(name == "all" ? "All views…" : makeView(name)->title() + "…", &window,
-                            [&window, name] { exportPictureOf(window, name); });
-    }
+    offerViews(*pictures, [&window](const QString& name) { exportPictureOf(window, name); });
     new FileDrop(window);
 }
 

@@ -1,6 +1,9 @@
 #include "gui/window/file_dialogs.h"
 
+#include "gui/views.h"
+
 #include <QFileDialog>
+#include <QMenu>
 #include <QSettings>
 
 namespace warpsight {
@@ -29,6 +32,11 @@ QString askWhereToSave(QWidget& parent, const QString& title, const QString& sug
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, takeSuffix);
     dialog.selectFile(QFileInfo(QString(suggestedName).replace('/', '-')).completeBaseName());
     return chosenIn(dialog);
+}
+
+void offerViews(QMenu& menu, const std::function<void(const QString&)>& chosen) {
+    for (const QString& name : QStringList{"all"} + viewNames())
+        menu.addAction((name == "all" ? "All views" : makeView(name)->title()) + "…", &menu, [=] { chosen(name); });
 }
 
 } // namespace warpsight

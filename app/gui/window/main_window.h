@@ -37,6 +37,8 @@ public:
     ViewWidget* viewWidget(const QString& name) const;
     void raisePanel(const QString& name);
     void resizePanel(Panel* panel, QSize size);
+    /// Makes a change to the room for the panels, and leaves the launch controls where they were.
+    void keepControlsStill(const std::function<void()>& change);
     void resetLayout();
 
     QMenu* menu(Menu which) const { return m_menus[static_cast<std::size_t>(which)]; }

@@ -71,6 +71,17 @@ void MainWindow::resizePanel(Panel* panel, QSize size) {
     }
 }
 
+void MainWindow::keepControlsStill(const std::function<void()>& change) {
+    const auto above = std::ranges::find_if(m_panels, [](const auto& entry) {
+        return entry.second == Place::Source && !entry.first->isFloating() && !entry.first->visibleRegion().isEmpty();
+    });
+    if (above == m_panels.end()) return change();
+    const QSize size = above->first->size();
+    change();
+    layout()->activate();
+    resizePanel(above->first, size);
+}
+
 /// A layout saved with another set of panels would leave the new ones without a place.
 int MainWindow::layoutVersion() const {
     QByteArray names;

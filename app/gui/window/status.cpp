@@ -64,7 +64,7 @@ private:
 /// A line that stays until it is dismissed or overtaken; nothing that the window has to say stops the user's work.
 class NoticeBar : public QToolBar {
 public:
-    NoticeBar() : m_box(new QWidget), m_label(new QLabel) {
+    explicit NoticeBar(MainWindow& window) : m_window(window), m_box(new QWidget), m_label(new QLabel) {
         setObjectName("notices");
         setMovable(false);
         toggleViewAction()->setVisible(false);
@@ -87,11 +87,14 @@ public:
     }
 
     void say(const QString& text, Severity severity) {
+        if (text.isEmpty() && isHidden()) return m_label->clear();
         m_label->setText(text.section('\n', 0, 3).left(700).trimmed());
         m_box->setProperty("problem", severity == Severity::Problem);
         m_box->style()->polish(m_box);
-        fit();
-        setVisible(!text.isEmpty());
+        m_window.keepControlsStill([&] {
+            fit();
+            setVisible(!text.isEmpty());
+        });
     }
 
 protected:
@@ -110,6 +113,7 @@ private:
             static_cast<int>(Canvas::heightOf(m_label->text(), Type::Body, window()->width() - 90)) + 4);
     }
 
+    MainWindow& m_window;
     QWidget* m_box;
     QLabel* m_label;
 };
@@ -142,7 +146,7 @@ void addStatus(MainWindow& window) {
     window.addToToolbar(new StatusArea(workbench));
     addLiveHint(window);
 
-    auto* notices = new NoticeBar;
+    auto* notices = new NoticeBar(window);
     // At the foot, so that a notice does not push a slider from under the pointer.
     window.addToolBar(Qt::BottomToolBarArea, notices);
     QObject::connect(&workbench, &Workbench::notice, notices, &NoticeBar::say);

@@ -1,5 +1,6 @@
 #include "gui/work/recorder_client.h"
 
+#include "protocol/requests.h"
 #include "trace/error.h"
 #include "trace/files.h"
 

@@ -1,6 +1,7 @@
 #include "gui/work/workbench.h"
 
 #include "lesson/input.h"
+#include "protocol/requests.h"
 #include "trace/error.h"
 #include "trace/files.h"
 #include "trace/warp_file.h"
@@ -22,15 +23,11 @@ RecordRequest programBehind(const Trace& trace, const QString& input) {
         const std::optional<LessonChoice> choice = lessonBehind(input.toStdString(), trace);
         if (!choice) return request;
         if (choice->lesson.bundled) {
-            request.lesson = choice->lesson.name + "/" + choice->variant.name;
+            request.lesson = choice->name();
             return request;
         }
-        request.files = {
-            {std::filesystem::absolute(choice->lesson.program).string(), readFile(choice->lesson.program)}};
-        request.nvccFlags = choice->variant.asWritten ? "-G" : "";
-        request.runs = choice->variant.runs;
-        request.detail = choice->variant.detail;
-        request.blocks = choice->variant.blocks;
+        applyVariant(*choice, request);
+        askForSource(*choice, request);
     } catch (const Error&) {
         request.files.clear(); // The trace still plays when its lesson has been changed or removed.
     }
@@ -66,10 +63,17 @@ void Workbench::open(const QString& input) {
 
 void Workbench::save(const QString& path) {
     if (!m_player.hasTrace()) return;
+    write("Saving", path, [trace = m_player.state().index->tracePtr(), path](const JobControl&) {
+        saveTrace(*trace, path.toStdString());
+    });
+}
+
+void Workbench::write(const QString& verb, const QString& path, const std::function<void(const JobControl&)>& work) {
+    if (path.isEmpty()) return;
     m_jobs.start(
-        {}, "Saving " + QFileInfo(path).fileName(),
-        [trace = m_player.state().index->tracePtr(), path](const JobControl&) {
-            saveTrace(*trace, path.toStdString());
+        {}, verb + " " + QFileInfo(path).fileName(),
+        [path, work](const JobControl& control) {
+            work(control);
             return path;
         },
         [this](const QString& saved) { Q_EMIT notice("Saved " + saved, Severity::Note); });
@@ -141,7 +145,7 @@ void Workbench::record(const std::function<void(RecordRequest&)>& adjust,
     request.warm = m_hasRun || !request.lesson.empty();
     if (adjust) adjust(request);
     try {
-        if (!request.files.empty()) request.files = programFiles(std::move(request.files), request.nvccFlags);
+        completeFiles(request);
     } catch (const Error& error) {
         Q_EMIT notice(error.what(), Severity::Problem);
         return;

@@ -21,6 +21,8 @@ public:
     /// A `.warp` file, a lesson's name or a `.cu` file. Nothing is compiled or run.
     void open(const QString& input);
     void save(const QString& path);
+    /// Lets `work` write the file in the background, and says when it has. An empty path is a cancelled dialog.
+    void write(const QString& verb, const QString& path, const std::function<void(const JobControl&)>& work);
 
     /// Makes a trace in the background (by reading or predicting, say), indexes it and shows it. The newest wins.
     void load(const QString& label, std::function<Trace(const std::stop_token&)> make, Player::Arrival arrival);

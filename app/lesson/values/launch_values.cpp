@@ -12,7 +12,7 @@ Occupancy occupancyIn(const Query& q) {
 }
 
 double blocksInWave(const Query& q) {
-    return static_cast<double>(q.device().smIds.size()) * occupancyIn(q).blocksPerSm;
+    return static_cast<double>(occupancyIn(q).blocksPerWave);
 }
 
 const Call& launchCall(const Query& q) {

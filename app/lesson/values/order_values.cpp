@@ -1,4 +1,5 @@
 // What the analysis says: the order of blocks over repeated launches, and findings.
+#include "analysis/explanation.h"
 #include "analysis/findings/findings.h"
 #include "analysis/order/order_text.h"
 #include "lesson/values/query.h"
@@ -34,7 +35,7 @@ bool printedInIndexOrder(const Query& q) {
 }
 
 bool hasFinding(const Query& q) {
-    return std::ranges::count(findFindings(q.index, explainWaits(q.index)), q.text(), &Finding::id) != 0;
+    return std::ranges::count(q.index.explanation().findings, q.text(), &Finding::id) != 0;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "lesson/values/values.h"
 
+#include "analysis/findings/findings.h"
 #include "lesson/values/query.h"
 #include "trace/error.h"
 
@@ -34,6 +35,8 @@ const NamedValue& valueCalled(const std::string& name, const std::vector<Value>&
     for (std::size_t i = 0; i < arguments.size(); ++i)
         fits = fits && arguments[i].kind == (i == 0 && takesText ? Value::Kind::Text : Value::Kind::Number);
     if (!fits) throw Error(fmt::format("\"{}\" is used as {}.", name, found->usage));
+    if (name == "found" && std::ranges::count(findingIds, arguments[0].text) == 0)
+        throw Error(fmt::format("there is no finding \"{}\".", arguments[0].text));
     return *found;
 }
 

@@ -11,7 +11,6 @@
 namespace warpsight::format {
 namespace {
 
-constexpr std::string_view magic = "\x89WARP\r\n\x1a";
 constexpr std::size_t fileHeaderBytes = magic.size() + 4;
 constexpr std::size_t sectionHeaderBytes = 12;
 constexpr std::size_t sectionLimit = 65536;

@@ -9,6 +9,7 @@
 
 namespace warpsight::format {
 
+inline constexpr std::string_view magic = "\x89WARP\r\n\x1a";
 inline constexpr std::uint16_t majorVersion = 1;
 inline constexpr std::uint16_t minorVersion = 0;
 

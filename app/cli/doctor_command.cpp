@@ -1,9 +1,9 @@
-#include "cli/recording.h"
-
+#include "cli/commands.h"
 #include "record/recorder.h"
 #include "trace/files.h"
 #include "trace/text.h"
 
+#include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,8 +32,7 @@ std::string trialAdvice() {
     }
 }
 
-} // namespace
-
+/// A line for each thing that live runs and exports need, with the cure for what is missing.
 std::string diagnose() {
     const Gpus gpus = findGpus(true);
     std::string text;
@@ -70,6 +69,14 @@ std::string diagnose() {
     if (!trial.empty()) return text + "\nLive runs do not work here.\n";
     return text +
            (toolkit.advice.empty() ? "\nLessons and your own programs can run live.\n" : "\nLessons can run live.\n");
+}
+
+} // namespace
+
+void addDoctorCommand(CLI::App& app) {
+    app.add_subcommand("doctor", "Check the GPU, the driver, the toolkit and CUPTI")->callback([] {
+        std::cout << diagnose();
+    });
 }
 
 } // namespace warpsight

@@ -1,5 +1,6 @@
-#include "protocol/messages.h"
+#include "protocol/requests.h"
 
+#include "lesson/lesson.h"
 #include "trace/files.h"
 #include "trace/words.h"
 
@@ -31,6 +32,34 @@ std::string includedName(const std::string& line) {
 }
 
 } // namespace
+
+void applyVariant(const LessonChoice& choice, RecordRequest& request) {
+    const Variant& variant = choice.variant;
+    if (request.arguments.empty()) request.arguments = variant.arguments;
+    // The window sends back the edits of the trace on show, the variant's among them.
+    for (auto edit = variant.edits.rbegin(); edit != variant.edits.rend(); ++edit)
+        if (std::find(request.edits.begin(), request.edits.end(), *edit) == request.edits.end())
+            request.edits.insert(request.edits.begin(), *edit);
+    if (request.runs == 0) request.runs = variant.runs;
+    if (!request.detail) request.detail = request.blocks.empty() ? variant.detail : Detail::Lines;
+    if (request.blocks.empty() && request.detail == Detail::Lines) request.blocks = variant.blocks;
+}
+
+bool wantsAsWritten(const LessonChoice& choice, const RecordRequest& request) {
+    return request.nvccFlags == asWrittenFlag || (request.nvccFlags != optimisedFlag && choice.variant.asWritten);
+}
+
+void askForSource(const LessonChoice& choice, RecordRequest& request) {
+    if (wantsAsWritten(choice, request) && request.nvccFlags != asWrittenFlag)
+        request.nvccFlags.append(request.nvccFlags.empty() ? "" : " ").append(asWrittenFlag);
+    request.files = {{fs::absolute(choice.lesson.program).string(), readFile(choice.lesson.program)}};
+    request.lesson.clear();
+}
+
+void completeFiles(RecordRequest& request) {
+    request.files = programFiles(std::move(request.files), request.nvccFlags);
+    request.nvccFlags = joinWords(absoluteFlags(request.nvccFlags));
+}
 
 std::vector<ProgramFile> programFiles(std::vector<ProgramFile> sources, const std::string& nvccFlags) {
     const std::vector<fs::path> flagDirs = includeDirs(nvccFlags);
