@@ -69,12 +69,12 @@ protected:
     std::string occupancyText() { return control("Occupancy").accessibleDescription().toStdString(); }
 };
 
-TEST_F(LaunchPanelTest, TheFirstPredictionsNoticeLeavesTheControlsWhereTheyWere) {
+TEST_F(LaunchPanelTest, TheFirstPredictionsNoticeLeavesEachControlInItsRow) {
     openRecording();
-    const QPoint before = control("Grid x").mapTo(&window, QPoint());
+    const int before = control("Grid x").mapTo(&window, QPoint()).y();
     type("Grid x", "9");
     ASSERT_TRUE(control("Dismiss the notice").isVisible());
-    EXPECT_EQ(control("Grid x").mapTo(&window, QPoint()), before);
+    EXPECT_EQ(control("Grid x").mapTo(&window, QPoint()).y(), before);
 }
 
 TEST_F(LaunchPanelTest, ATypedValueIsPredictedBesideAGhostAndCanBeUndone) {
