@@ -126,6 +126,16 @@ int main(int argc, char** argv) {
     l.stream = s;
   }
 
+  // The first use of a stream is slow. An event bears that
+  // cost, so that the launches can follow each other at once.
+  cudaEvent_t ready;
+  cudaEventCreate(&ready);
+  for (auto& entry : streams) {
+    cudaEventRecord(ready, entry.second);
+    cudaEventSynchronize(ready);
+  }
+  cudaEventDestroy(ready);
+
   run(launches);
   cudaError_t error = cudaGetLastError();
   if (error)
