@@ -9,7 +9,7 @@ namespace warpsight {
 namespace {
 
 // The host's pace beside an H100. Depending on the host, launches follow each other every 3.5 to 6.5 µs in a plain
-// program, and every 6.5 to 10 µs in a recording.
+// program, and every 6 to 9 µs in a recording.
 constexpr Nanos launchCallNs = 7000;
 constexpr Nanos secondCallNs = 2000;    ///< What the second call adds, at the least.
 constexpr Nanos coldCallNs = 3000;      ///< What a pause before the call adds, at the most.

@@ -3,7 +3,9 @@
 #include "analysis/explanation.h"
 #include "analysis/moment.h"
 #include "gui/compare/compare_window.h"
+#include "gui/core/view_widget.h"
 #include "gui/launch/tweaker.h"
+#include "gui/views.h"
 #include "gui/window/features.h"
 #include "gui/window/file_dialogs.h"
 #include "gui/window/main_window.h"
@@ -92,6 +94,8 @@ void compareSides(MainWindow& window, SideChoice first, SideChoice second) {
     if (!compare) compare = new CompareWindow(window.player(), &window);
     compare->setAttribute(Qt::WA_DeleteOnClose);
     window.player().setPlaying(false);
+    for (const QString& name : viewNames())
+        if (const ViewWidget* covered = window.viewWidget(name)) covered->view().rest();
     compare->compare(std::move(first), std::move(second));
     compare->show();
     compare->raise();
