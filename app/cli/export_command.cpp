@@ -63,7 +63,7 @@ void addExportCommand(CLI::App& app) {
             ->type_name("OUT")
             ->required();
     const std::vector<const CLI::Option*> forPictures{
-        command->add_option("--at", "The playhead's time in a picture, as 380us")->type_name("TIME"),
+        command->add_option("--at", "The playhead's time in a picture, as +380us or 40%")->type_name("TIME"),
         command->add_option("--view", "all, or views such as grid, gpu, sm, timeline and order, joined by commas")
             ->type_name("NAME"),
         command->add_option("--size", "A picture's size, as 1920x1080")->type_name("WxH"),

@@ -74,7 +74,10 @@ GuiCommand parseGuiCommand(const QStringList& arguments) {
     if (namesAnimation(command.output)) command.size = defaultFilmSize;
     if (parser.isSet("view")) command.views = parser.value("view").toLower().remove(' ');
     if (command.views != "all") {
-        for (const QString& name : command.views.split(',')) makeView(name);
+        for (const QString& name : command.views.split(',')) {
+            if (name == "all") throw UsageError("The view 'all' cannot be joined with others.");
+            makeView(name);
+        }
     }
     if (parser.isSet("size")) command.size = parsePictureSize(parser.value("size"));
     if (parser.isSet("at")) command.at = parseTime(parser.value("at").toStdString());

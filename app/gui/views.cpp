@@ -49,7 +49,6 @@ QStringList viewNames() {
 }
 
 std::unique_ptr<View> makeView(const QString& name) {
-    if (name == "all") throw UsageError("The view 'all' cannot be joined with others.");
     for (const ViewEntry& entry : viewEntries) {
         if (name == entry.name) return entry.make();
     }

@@ -41,7 +41,7 @@ void applyVariant(const LessonChoice& choice, RecordRequest& request) {
         if (std::find(request.edits.begin(), request.edits.end(), *edit) == request.edits.end())
             request.edits.insert(request.edits.begin(), *edit);
     if (request.runs == 0) request.runs = variant.runs;
-    if (!request.detail) request.detail = request.blocks.empty() ? variant.detail : Detail::Lines;
+    if (!request.detail && request.blocks.empty()) request.detail = variant.detail;
     if (request.blocks.empty() && request.detail == Detail::Lines) request.blocks = variant.blocks;
 }
 

@@ -43,11 +43,11 @@ std::optional<ObservedOccupancy> observedOccupancy(const Trace& trace, const Lau
     const SpanTree::Group all = blocks.tree().all();
     if (all.count == 0) return std::nullopt;
     const Device& device = trace.deviceOf(launch);
-    const std::uint32_t perSm = occupancyOf(device, trace.kernels[launch.kernel], launch.shape).blocksPerSm;
+    const Occupancy fit = occupancyOf(device, trace.kernels[launch.kernel], launch.shape);
     const double slotNs =
         static_cast<double>(device.warpsPerSm * device.smIds.size()) * static_cast<double>(all.hull.lengthNs());
-    const std::size_t twoWaves = std::min(blocks.stamps().size(), 2 * device.smIds.size() * perSm);
-    return ObservedOccupancy{mostBlocksOnOneSm(blocks.stamps().first(twoWaves), perSm),
+    const std::size_t twoWaves = std::min<std::size_t>(blocks.stamps().size(), 2 * fit.blocksPerWave);
+    return ObservedOccupancy{mostBlocksOnOneSm(blocks.stamps().first(twoWaves), fit.blocksPerSm),
                              std::min(1.0, blocks.warpNs() / slotNs)};
 }
 

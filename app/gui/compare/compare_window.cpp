@@ -22,8 +22,9 @@ namespace {
 constexpr int scrubberSteps = 1000;
 constexpr std::uint64_t mostBlocksMarked = 200'000;
 
+template <class Label = QLabel>
 QLabel* plainLabel(const char* name) {
-    auto* label = new QLabel;
+    auto* label = new Label;
     label->setObjectName(name);
     label->setTextFormat(Qt::PlainText);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -31,15 +32,7 @@ QLabel* plainLabel(const char* name) {
 }
 
 /// Cut short with an ellipsis, since a launch's numbers would be misread without one.
-class SideName : public QLabel {
-public:
-    SideName() {
-        setObjectName("sideName");
-        setTextFormat(Qt::PlainText);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        setFont(fontFor(Type::Title));
-    }
-
+class ElidedLabel : public QLabel {
 protected:
     void paintEvent(QPaintEvent*) override {
         QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
@@ -135,7 +128,8 @@ QLayout* CompareWindow::makeTransport() {
 
 QLayout* CompareWindow::makeSide(int which) {
     Side& side = m_sides[which];
-    side.name = new SideName;
+    side.name = plainLabel<ElidedLabel>("sideName");
+    side.name->setFont(fontFor(Type::Title));
     side.chooser = new QSpinBox;
     side.chooser->setObjectName(QString("chooser") + "AB"[which]);
     side.chooser->setAccessibleName(QString("What side %1 shows").arg("AB"[which]));

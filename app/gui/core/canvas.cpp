@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <utility>
-
 namespace warpsight {
 namespace {
 

@@ -80,7 +80,6 @@ Arrangement arrange(const std::vector<SmGroup>& groups, std::size_t columns, std
     result.tilePitch = {
         snap(std::min(width, result.slotPitch.width() * (slotColumns + 1) + 2 * result.margin)),
         snap(std::min(height, result.slotPitch.height() * (slotRows + 0.5) + 2 * result.margin + result.labelHeight))};
-
     return result;
 }
 

@@ -3,11 +3,10 @@
 
 #include <QStringList>
 
-class QWidget;
-
 #include <functional>
 
 class QMenu;
+class QWidget;
 
 namespace warpsight {
 
